@@ -1,0 +1,45 @@
+package metrics
+
+// A Confusion counts texts by gold class (the row) and predicted class (the column).
+type Confusion [][]int
+
+// Confuse counts predictions against gold labels, both indexes below classes.
+func Confuse(gold, predicted []int, classes int) Confusion {
+	c := make(Confusion, classes)
+	for i := range c {
+		c[i] = make([]int, classes)
+	}
+	for i, label := range gold {
+		c[label][predicted[i]]++
+	}
+	return c
+}
+
+// Support is the number of texts of a class in the gold labels.
+func (c Confusion) Support(class int) int {
+	n := 0
+	for _, count := range c[class] {
+		n += count
+	}
+	return n
+}
+
+// Predicted is the number of texts given a class.
+func (c Confusion) Predicted(class int) int {
+	n := 0
+	for _, row := range c {
+		n += row[class]
+	}
+	return n
+}
+
+// Precision is the share of a class's predictions that are right.
+func (c Confusion) Precision(class int) float64 { return ratio(c[class][class], c.Predicted(class)) }
+
+// Recall is the share of a class's texts that are found.
+func (c Confusion) Recall(class int) float64 { return ratio(c[class][class], c.Support(class)) }
+
+// F1 is the harmonic mean of a class's precision and recall.
+func (c Confusion) F1(class int) float64 {
+	return ratio(2*c[class][class], c.Support(class)+c.Predicted(class))
+}

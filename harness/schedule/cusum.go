@@ -1,0 +1,18 @@
+package schedule
+
+import "earlymark/harness/trace"
+
+// cusum is Page's cumulative sum: weak evidence adds up, and calm posts wear it down.
+var cusum = Kind{
+	Name:       "cusum",
+	Definition: "Add each score less drift to a sum that never falls below 0, and alert when it reaches limit.",
+	params:     []Param{{Name: "drift", Scale: Score, Shapes: true}, {Name: "limit"}},
+	signal: bySubject(func(h trace.History, v Values, signal []float64) {
+		drift, sum := v["drift"], 0.0
+		for i, score := range h.Scores {
+			sum = max(0, sum+score-drift)
+			signal[i] = sum
+		}
+	}),
+	threshold: level("limit"),
+}

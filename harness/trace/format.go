@@ -1,0 +1,151 @@
+package trace
+
+import (
+	"bytes"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"math"
+	"os"
+
+	"github.com/google/renameio/v2"
+)
+
+// A trace file is this line and then records: a JSON header, the steps, and an empty record once
+// the trace is finished. A record is its length, its bytes, and the CRC-32C of both. Numbers are
+// little-endian, 32 bits but for the scores.
+const (
+	magicName = "earlymark trace "
+	magic     = magicName + "1\n"
+)
+
+type header struct {
+	Subjects int      `json:"subjects"`
+	Classes  []string `json:"classes,omitempty"`
+}
+
+var (
+	castagnoli = crc32.MakeTable(crc32.Castagnoli)
+	le         = binary.LittleEndian
+	errDamaged = errors.New("not a trace file, or damaged; delete it and repeat the run")
+)
+
+// Read loads a trace file as far as its records are whole; Finished tells whether that was all.
+func Read(path string) (*Trace, error) {
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	t, _, err := decode(data)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return t, nil
+}
+
+// Write stores a trace at once: the file is there whole or not at all.
+func Write(path string, t *Trace) error {
+	data := encodeHeader(t)
+	for _, step := range t.Steps() {
+		data = appendRecord(data, encodeStep(step))
+	}
+	if t.Finished {
+		data = appendRecord(data, nil)
+	}
+	return renameio.WriteFile(path, data, 0o666)
+}
+
+func encodeHeader(t *Trace) []byte {
+	text, _ := json.Marshal(header{len(t.Subjects), t.Classes}) // numbers and strings always marshal
+	return appendRecord([]byte(magic), text)
+}
+
+func encodeStep(step Step) []byte {
+	data := make([]byte, 0, 12+4*len(step.Subjects)+4*len(step.Alerts)+8*len(step.Scores))
+	for _, list := range [][]int{{step.Round, len(step.Subjects), len(step.Alerts)}, step.Subjects, step.Alerts} {
+		for _, n := range list {
+			data = le.AppendUint32(data, uint32(n))
+		}
+	}
+	for _, score := range step.Scores {
+		data = le.AppendUint64(data, math.Float64bits(score))
+	}
+	return data
+}
+
+func appendRecord(data, record []byte) []byte {
+	start := len(data)
+	data = append(le.AppendUint32(data, uint32(len(record))), record...)
+	return le.AppendUint32(data, crc32.Checksum(data[start:], castagnoli))
+}
+
+func cutRecord(data []byte) (record, rest []byte, whole bool) {
+	if len(data) < 8 || int(le.Uint32(data)) > len(data)-8 {
+		return nil, data, false
+	}
+	end := 4 + int(le.Uint32(data))
+	if crc32.Checksum(data[:end], castagnoli) != le.Uint32(data[end:]) {
+		return nil, data, false
+	}
+	return data[4:end], data[end+4:], true
+}
+
+// decode also returns how many bytes were whole records.
+func decode(data []byte) (*Trace, int, error) {
+	rest, known := bytes.CutPrefix(data, []byte(magic))
+	if !known && bytes.HasPrefix(data, []byte(magicName)) {
+		return nil, 0, errors.New("written by a newer earlymark; upgrade to read it")
+	}
+	record, rest, whole := cutRecord(rest)
+	var head header
+	if !known || !whole || json.Unmarshal(record, &head) != nil || head.Subjects < 0 || head.Subjects > maxSubjects {
+		return nil, 0, errDamaged
+	}
+	t := New(head.Subjects, head.Classes)
+	var step Step
+	for !t.Finished {
+		if record, rest, whole = cutRecord(rest); !whole {
+			break
+		}
+		if t.Finished = len(record) == 0; t.Finished {
+			break
+		}
+		if !t.decodeStep(record, &step) {
+			return nil, 0, errDamaged
+		}
+		t.Add(step)
+	}
+	return t, len(data) - len(rest), nil
+}
+
+// maxSubjects keeps a damaged header from taking all memory.
+const maxSubjects = 50_000_000
+
+func (t *Trace) decodeStep(record []byte, step *Step) bool {
+	if len(record) < 12 {
+		return false
+	}
+	round, scored, alerts := int(le.Uint32(record)), int(le.Uint32(record[4:])), int(le.Uint32(record[8:]))
+	record = record[12:]
+	if round <= t.Rounds || len(record) != 4*(scored+alerts)+8*scored*t.Width() {
+		return false
+	}
+	valid := true
+	subjects := func(list []int, n int) []int {
+		for range n {
+			subject := int(le.Uint32(record))
+			valid = valid && subject < len(t.Subjects)
+			list, record = append(list, subject), record[4:]
+		}
+		return list
+	}
+	step.Round = round
+	step.Subjects = subjects(step.Subjects[:0], scored)
+	step.Alerts = subjects(step.Alerts[:0], alerts)
+	for step.Scores = step.Scores[:0]; len(record) > 0; record = record[8:] {
+		step.Scores = append(step.Scores, math.Float64frombits(le.Uint64(record)))
+	}
+	return valid
+}

@@ -1,0 +1,155 @@
+// Package trace holds what a run said: a score for each subject and round, and any alerts of its
+// own. A model is paid for once; schedules, measures and statistics are functions of its trace.
+//
+// A trace has no names, labels or text. Its subjects are those of the collection, in order of id.
+package trace
+
+import (
+	"math"
+	"slices"
+)
+
+// A Trace is a run's answers on one collection.
+type Trace struct {
+	// Classes names a classifier's scores. It is nil for early detection, with one score a post.
+	Classes  []string
+	Subjects []History
+	// Rounds is the last round answered.
+	Rounds int
+	// Finished says that no round is to come.
+	Finished bool
+}
+
+// A History is a run's answers on one subject.
+type History struct {
+	// Scores holds a score for each scored round or, for a classifier, for each class.
+	Scores []float64
+	// At holds the round of each score where a submitted log left rounds out. Otherwise it is nil
+	// and the scores are those of rounds 1, 2, 3 and so on.
+	At []int
+	// Alert is the round of the run's own first alert, or 0.
+	Alert int
+}
+
+// A Step is the answer to one round.
+type Step struct {
+	Round int
+	// Subjects are those scored, in rising order.
+	Subjects []int
+	// Scores holds [Trace.Width] numbers for each of Subjects.
+	Scores []float64
+	// Alerts are the subjects, scored or not, on which the run alerts.
+	Alerts []int
+}
+
+// New returns a trace without rounds.
+func New(subjects int, classes []string) *Trace {
+	return &Trace{Classes: classes, Subjects: make([]History, subjects)}
+}
+
+// Width is the number of scores for each post.
+func (t *Trace) Width() int { return max(1, len(t.Classes)) }
+
+// Add appends a round later than those that the trace has. A subject's first alert is final.
+func (t *Trace) Add(step Step) {
+	width := t.Width()
+	for i, subject := range step.Subjects {
+		t.Subjects[subject].Add(step.Round, step.Scores[i*width:(i+1)*width]...)
+	}
+	for _, subject := range step.Alerts {
+		if h := &t.Subjects[subject]; h.Alert == 0 {
+			h.Alert = step.Round
+		}
+	}
+	t.Rounds = step.Round
+}
+
+// Add appends the scores of a round later than those that the history has.
+func (h *History) Add(round int, scores ...float64) {
+	if h.At == nil && round != len(h.Scores)+1 {
+		h.At = make([]int, len(h.Scores))
+		for i := range h.At {
+			h.At[i] = i + 1
+		}
+	}
+	if h.At != nil {
+		h.At = append(h.At, round)
+	}
+	h.Scores = append(h.Scores, scores...)
+}
+
+// Round is the round of the i-th score.
+func (h History) Round(i int) int {
+	if h.At != nil {
+		return h.At[i]
+	}
+	return i + 1
+}
+
+// ScoreAfter is the latest score up to a round, or NaN if there is none.
+func (h History) ScoreAfter(round int) float64 {
+	n := min(round, len(h.Scores))
+	if h.At != nil {
+		n, _ = slices.BinarySearch(h.At, round+1)
+	}
+	if n == 0 {
+		return math.NaN()
+	}
+	return h.Scores[n-1]
+}
+
+// ScoresAfter gives every subject's latest score up to a round. It is nil where the run has no
+// ranking: beyond its last round, or before its first score.
+func (t *Trace) ScoresAfter(round int) []float64 {
+	scores, scored := make([]float64, len(t.Subjects)), false
+	for i, h := range t.Subjects {
+		scores[i] = h.ScoreAfter(round)
+		scored = scored || !math.IsNaN(scores[i])
+	}
+	if round > t.Rounds || !scored {
+		return nil
+	}
+	return scores
+}
+
+// Alerts gives the round of the run's own alert on each subject, or 0.
+func (t *Trace) Alerts() []int {
+	alerts := make([]int, len(t.Subjects))
+	for i, h := range t.Subjects {
+		alerts[i] = h.Alert
+	}
+	return alerts
+}
+
+// Predictions gives each subject's class, as an index into Classes: the first with the highest score.
+func (t *Trace) Predictions() []int {
+	predicted := make([]int, len(t.Subjects))
+	for i, h := range t.Subjects {
+		predicted[i] = slices.Index(h.Scores, slices.Max(h.Scores))
+	}
+	return predicted
+}
+
+// Steps cuts the trace back into the rounds in which something was said, and the last one.
+func (t *Trace) Steps() []Step {
+	byRound := make([]Step, t.Rounds+1)
+	width := t.Width()
+	for subject, h := range t.Subjects {
+		for i := range len(h.Scores) / width {
+			step := &byRound[h.Round(i)]
+			step.Subjects = append(step.Subjects, subject)
+			step.Scores = append(step.Scores, h.Scores[i*width:(i+1)*width]...)
+		}
+		if h.Alert > 0 {
+			byRound[h.Alert].Alerts = append(byRound[h.Alert].Alerts, subject)
+		}
+	}
+	var steps []Step
+	for round := 1; round <= t.Rounds; round++ {
+		if step := byRound[round]; len(step.Subjects)+len(step.Alerts) > 0 || round == t.Rounds {
+			step.Round = round
+			steps = append(steps, step)
+		}
+	}
+	return steps
+}

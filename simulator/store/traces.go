@@ -1,0 +1,37 @@
+package store
+
+import (
+	"os"
+	"path/filepath"
+
+	"earlymark/harness/trace"
+)
+
+// TracePath is where the trace with a key lies.
+func (s *Store) TracePath(key string) string {
+	return filepath.Join(s.Dir, "traces", filepath.Base(key)+".trace")
+}
+
+// JournalPath is where a replay writes until its trace is finished.
+func (s *Store) JournalPath(key string) string { return s.TracePath(key) + ".partial" }
+
+func (s *Store) costPath(key string) string { return filepath.Join(s.Dir, "traces", key+".json") }
+
+// Trace returns the finished trace with a key and what it cost. A trace that is missing or
+// damaged is not found, so that it is made again.
+func (s *Store) Trace(key string) (t *trace.Trace, cost Cost, found bool) {
+	cost, err := ReadJSON[Cost](s.costPath(key))
+	if err != nil {
+		return nil, cost, false
+	}
+	t, err = trace.Read(s.TracePath(key))
+	return t, cost, err == nil && t.Finished
+}
+
+// KeepTrace files a finished journal as the trace with its key.
+func (s *Store) KeepTrace(key string, cost Cost) error {
+	if err := WriteJSON(s.costPath(key), cost); err != nil {
+		return err
+	}
+	return os.Rename(s.JournalPath(key), s.TracePath(key))
+}
