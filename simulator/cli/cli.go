@@ -1,0 +1,92 @@
+// Package cli is the earlymark command: a thin function of its arguments and two writers.
+//
+// Results go to the first writer; progress, notes and errors go to the second. This is the only
+// package that names the bundled plugins.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"earlymark/simulator/store"
+)
+
+// Exit statuses.
+const (
+	exitDone        = 0
+	exitFailed      = 1 // a run failed, or a check found a difference
+	exitBadInput    = 2
+	exitInterrupted = 130
+)
+
+// errFailed ends a command with exitFailed. The command has already said what failed. Any other
+// error is printed and counts as bad input.
+var errFailed = errors.New("failed")
+
+type app struct{ stdout, stderr io.Writer }
+
+// Main runs a command line and returns its exit status.
+func Main(args []string, stdout, stderr io.Writer) int {
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	defer stop()
+	context.AfterFunc(ctx, stop) // a second Ctrl-C then ends the process outright
+
+	root := (&app{stdout, stderr}).root()
+	root.SetArgs(args)
+	err := root.ExecuteContext(ctx)
+	switch {
+	case err == nil:
+		return exitDone
+	case ctx.Err() != nil:
+		fmt.Fprintln(stderr, "earlymark: interrupted; the same command resumes")
+		return exitInterrupted
+	case errors.Is(err, errFailed):
+		return exitFailed
+	default:
+		fmt.Fprintln(stderr, "earlymark:", err)
+		return exitBadInput
+	}
+}
+
+func (a *app) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "earlymark",
+		Short:         "Replay a test collection to classifiers and rank them as eRisk and TRAC do",
+		Example:       "  earlymark demo\n  earlymark run campaign.toml",
+		Version:       store.Build(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+	})
+	for _, command := range commands {
+		root.AddCommand(command(a))
+	}
+	return root
+}
+
+// note tells the user something beside the results.
+func (a *app) note(format string, args ...any) {
+	fmt.Fprintf(a.stderr, "note: "+format+"\n", args...)
+}
+
+// takes is a command's rule for its arguments: from least to most of them, or any number from
+// least if most is negative.
+func takes(least, most int) cobra.PositionalArgs {
+	return func(cmd *cobra.Command, args []string) error {
+		if len(args) < least || most >= 0 && len(args) > most {
+			return fmt.Errorf("usage: %s; see `%s --help`", cmd.UseLine(), cmd.CommandPath())
+		}
+		return nil
+	}
+}

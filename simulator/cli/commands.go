@@ -1,0 +1,13 @@
+package cli
+
+import "github.com/spf13/cobra"
+
+var commands = []func(*app) *cobra.Command{
+	// Evaluating
+
+	// Looking at results
+
+	// Plugins
+
+	// Serving
+}
