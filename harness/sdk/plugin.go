@@ -105,6 +105,14 @@ type Setup struct {
 	Threads int
 }
 
+// Width is how many scores each post needs: one for Early, one for each class for Classify.
+func (s Setup) Width() int {
+	if s.Task == Classify {
+		return len(s.Classes)
+	}
+	return 1
+}
+
 // Training is the input of [Trainer.Train].
 type Training struct {
 	Setup

@@ -1,6 +1,10 @@
 package sdk
 
-import "time"
+import (
+	"fmt"
+	"math"
+	"time"
+)
 
 // A Round holds the next post of each subject that still has one.
 type Round struct {
@@ -51,4 +55,24 @@ type Answer struct {
 	Scores []float64
 	// Alerts, if not nil, says for each post whether the plugin itself would alert now.
 	Alerts []bool
+}
+
+// Check says what the harness would hold against this answer to so many posts, given
+// [Setup.Width].
+func (a Answer) Check(posts, width int) error {
+	if len(a.Scores) != posts*width {
+		if width > 1 {
+			return fmt.Errorf("got %d scores for %d posts of %d classes each", len(a.Scores), posts, width)
+		}
+		return fmt.Errorf("got %d scores for %d posts", len(a.Scores), posts)
+	}
+	if len(a.Alerts) != 0 && len(a.Alerts) != posts {
+		return fmt.Errorf("got %d alerts for %d posts", len(a.Alerts), posts)
+	}
+	for i, score := range a.Scores {
+		if math.IsNaN(score) || math.IsInf(score, 0) {
+			return fmt.Errorf("score for post %d is %v", i/width+1, score)
+		}
+	}
+	return nil
 }
