@@ -137,8 +137,12 @@ func (p *Process) encodeSetup(setup sdk.Setup) (*wire.Setup, error) {
 	if setup.Threads <= 0 {
 		setup.Threads = runtime.GOMAXPROCS(0)
 	}
+	cache := p.cache
+	if p.launch.Bundled && cache == "" { // the user has no cache folder that we may write
+		cache = p.box.Scratch
+	}
 	return &wire.Setup{
 		Config: config, Seed: setup.Seed, Classes: setup.Classes, Threads: uint32(setup.Threads),
-		ModelDir: p.launch.ModelDir, ScratchDir: p.box.Scratch, CacheDir: p.cache,
+		ModelDir: p.launch.ModelDir, ScratchDir: p.box.Scratch, CacheDir: cache,
 	}, err
 }

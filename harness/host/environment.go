@@ -24,8 +24,7 @@ var (
 		"SSL_CERT_FILE", "SSL_CERT_DIR", "REQUESTS_CA_BUNDLE", "CURL_CA_BUNDLE", "NODE_EXTRA_CA_CERTS",
 		"HF_ENDPOINT", "HF_HUB_*", "HF_XET_*",
 	}
-	forBundled          = []string{"EARLYMARK_*", "ONNXRUNTIME_*", "ORT_*", "GOCOVERDIR"}
-	forBundledDownloads = []string{"HF_*", "PIP_INDEX_URL", "GOPROXY"}
+	forBundled = []string{"EARLYMARK_*", "ONNXRUNTIME_*", "ORT_*", "GOCOVERDIR"}
 
 	// toScratch point tools that insist on writing somewhere at the scratch folder.
 	toScratch = []string{
@@ -35,6 +34,9 @@ var (
 
 // environment is what the plugin gets of ours. Of two entries with one name the later holds.
 func (l Launch) environment() []string {
+	if l.ownDownload() {
+		return os.Environ()
+	}
 	// A fixed hash seed keeps the order of Python's sets, and so the scores, the same in every process.
 	env := []string{"PYTHONUNBUFFERED=1", "PYTHONHASHSEED=0"}
 	patterns := slices.Concat(harmless, l.Env)
@@ -43,9 +45,6 @@ func (l Launch) environment() []string {
 	}
 	if l.Bundled {
 		patterns = append(patterns, forBundled...)
-	}
-	if l.Bundled && l.Phase == Preparing {
-		patterns = append(patterns, forBundledDownloads...)
 	}
 	for _, entry := range os.Environ() {
 		name, _, _ := strings.Cut(entry, "=")

@@ -70,6 +70,10 @@ func Init() { sandbox.Init() }
 
 func (l Launch) online() bool { return l.Network || l.Phase == Preparing }
 
+// ownDownload is our own code at work with no data in reach. It runs as the user, since package
+// managers need their settings, credentials and caches.
+func (l Launch) ownDownload() bool { return l.Bundled && l.Phase == Preparing }
+
 func (l Launch) roundLimit() time.Duration { return cmp.Or(l.Timeout, time.Hour) }
 
 func (l Launch) startLimit() time.Duration {
