@@ -1,0 +1,126 @@
+package collection
+
+import (
+	"errors"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+var (
+	errDate = errors.New("the date is not understood; write it like 2020-03-01 10:00:00, " +
+		"with any zone like +02:00")
+	errAmbiguousDate = errors.New("the dates could be day/month or month/day; write them like 2020-03-01 10:00:00")
+
+	dayFirst   = sync.OnceValue(func() []string { return layouts("2/1/2006", "2/1/06", "2-1-2006") })
+	monthFirst = sync.OnceValue(func() []string { return layouts("1/2/2006", "1/2/06", "1-2-2006") })
+)
+
+// layouts crosses the ways to write a day, a time and a zone.
+func layouts(numeric ...string) []string {
+	days := []string{
+		"2006-1-2", "2006/1/2", "2006.1.2", "20060102", "2.1.2006", "2.1.06", "2 Jan 2006", "2 January 2006",
+		"Jan 2, 2006", "January 2, 2006", "Jan 2 2006", "2-Jan-2006", "2-Jan-06", "Mon, 2 Jan 2006",
+	}
+	list := []string{time.RubyDate, time.ANSIC}
+	for _, day := range append(days, numeric...) {
+		list = append(list, day)
+		for _, gap := range []string{" ", "T", ", "} {
+			for _, clock := range []string{"15:04:05", "15:04", "3:04:05 PM", "3:04 PM"} {
+				for _, zone := range []string{"", "Z07:00", "Z0700", " Z07:00", " Z0700", "Z07"} {
+					list = append(list, day+gap+clock+zone)
+				}
+			}
+		}
+	}
+	return list
+}
+
+// readDates reads one file's dates. A date without a zone is UTC, and an empty one is NoDate.
+// Whether 01/02/2020 is in January must follow from the file's other dates. With an error comes
+// the index of the date at fault.
+func readDates(n int, text func(i int) string) ([]Date, int, error) {
+	byDay := dateParser{all: dayFirst}
+	dates, failed := byDay.parseAll(n, text)
+	if failed < 0 && !slices.ContainsFunc(byDay.recent, func(layout string) bool { return !slices.Contains(monthFirst(), layout) }) {
+		return dates, 0, nil
+	}
+	byMonth := dateParser{all: monthFirst}
+	others, otherFailed := byMonth.parseAll(n, text)
+	switch {
+	case failed >= 0 && otherFailed >= 0:
+		return nil, max(failed, otherFailed), errDate
+	case failed >= 0:
+		return others, 0, nil
+	case otherFailed < 0:
+		for i := range dates {
+			if dates[i] != others[i] {
+				return nil, i, errAmbiguousDate
+			}
+		}
+	}
+	return dates, 0, nil
+}
+
+// ParseDate reads one date, in any spelling that has a single meaning.
+func ParseDate(text string) (Date, error) {
+	dates, _, err := readDates(1, func(int) string { return text })
+	if err != nil {
+		return NoDate, err
+	}
+	return dates[0], nil
+}
+
+type dateParser struct {
+	all func() []string
+	// recent are the layouts that have worked, which spares trying them all.
+	recent []string
+}
+
+func (p *dateParser) parseAll(n int, text func(int) string) (dates []Date, failed int) {
+	dates = make([]Date, n)
+	for i := range dates {
+		var ok bool
+		if dates[i], ok = p.parse(text(i)); !ok {
+			return nil, i
+		}
+	}
+	return dates, -1
+}
+
+func (p *dateParser) parse(text string) (Date, bool) {
+	if text == "" {
+		return NoDate, true
+	}
+	if len(text) == len(time.DateTime) && text[4] == '-' && text[10] == ' ' { // eRisk's own
+		if t, err := time.Parse(time.DateTime, text); err == nil {
+			return DateOf(t), true
+		}
+	}
+	const longest = 64
+	if len(text) > longest {
+		return NoDate, false
+	}
+	// Smaller numbers may be a spreadsheet's count of days, and are not guessed at.
+	if seconds, err := strconv.ParseFloat(text, 64); err == nil && seconds >= 1e8 && seconds < 1e13 {
+		if seconds >= 1e11 {
+			return Date(seconds * 1e3), true // milliseconds
+		}
+		return Date(seconds * 1e6), true
+	}
+	text = strings.TrimSuffix(strings.TrimSuffix(strings.ToUpper(text), " UTC"), " GMT")
+	for _, layout := range p.recent {
+		if t, err := time.Parse(layout, text); err == nil {
+			return DateOf(t), true
+		}
+	}
+	for _, layout := range p.all() {
+		if t, err := time.Parse(layout, text); err == nil {
+			p.recent = append(p.recent, layout)
+			return DateOf(t), true
+		}
+	}
+	return NoDate, false
+}

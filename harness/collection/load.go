@@ -1,0 +1,135 @@
+package collection
+
+import (
+	"cmp"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"earlymark/harness/table"
+	"earlymark/harness/textfile"
+)
+
+// A Source says where a collection lies.
+type Source struct {
+	// Posts are files, folders and lists of files.
+	Posts []string
+	// Truth is empty where the posts carry their labels, or have none.
+	Truth string
+	// Skip lists ids to leave out of both.
+	Skip   []string
+	Labels Labels
+}
+
+type loader struct {
+	Source
+	paths, notes []string
+}
+
+func (l *loader) notef(format string, args ...any) {
+	l.notes = append(l.notes, fmt.Sprintf(format, args...))
+}
+
+// name stands for the collection in messages.
+func (l *loader) name() string { return strings.Join(l.Posts, ", ") }
+
+// Load reads a collection.
+func Load(source Source) (*Collection, error) {
+	l := &loader{Source: source}
+	skip := map[string]bool{}
+	for _, id := range l.Skip {
+		skip[id] = true
+	}
+	var files []file
+	for _, path := range l.Posts {
+		found, err := l.find(path)
+		if err != nil {
+			return nil, err
+		}
+		files = append(files, found...)
+	}
+	files = slices.DeleteFunc(files, func(f file) bool { return f.format == xmlFormat && skip[f.id()] })
+	parts, err := l.readAll(files)
+	if err != nil {
+		return nil, err
+	}
+	if parts, err = l.join(slices.DeleteFunc(parts, func(p part) bool { return skip[p.id] })); err != nil {
+		return nil, err
+	}
+	truth, err := l.label(parts, skip)
+	if err != nil {
+		return nil, err
+	}
+	subjects := make([]Subject, len(parts))
+	var silent []string
+	for i, p := range parts {
+		subjects[i] = Subject{ID: p.id, Posts: p.posts}
+		if truth.Classes != nil {
+			subjects[i].Label = truth.Labels[i]
+		}
+		if len(p.posts) == 0 {
+			silent = append(silent, p.id)
+		}
+	}
+	if len(silent) > 0 {
+		l.notef("%s: %s without posts, counted and never alerted: %s", l.name(), textfile.Count(len(silent), "subject"), textfile.Some(silent))
+	}
+	c := New(subjects, truth.Classes)
+	c.Notes, c.Paths = l.notes, l.paths
+	return c, nil
+}
+
+// readAll reads files side by side. Of several errors it reports the first file's.
+func (l *loader) readAll(files []file) ([]part, error) {
+	parts, errs := make([][]part, len(files)), make([]error, len(files))
+	var next atomic.Int64
+	var wg sync.WaitGroup
+	for range min(len(files), runtime.GOMAXPROCS(0)) {
+		wg.Go(func() {
+			var r fileReader
+			for i := int(next.Add(1)) - 1; i < len(files); i = int(next.Add(1)) - 1 {
+				if parts[i], errs[i] = r.read(files[i], l.Source); errs[i] != nil {
+					next.Store(int64(len(files)))
+				}
+				for n := range parts[i] {
+					parts[i][n].file = &files[i]
+				}
+			}
+		})
+	}
+	wg.Wait()
+	return slices.Concat(parts...), cmp.Or(errs...)
+}
+
+// A fileReader keeps its room from one XML file to the next.
+type fileReader struct {
+	buffer []byte
+	xml    individual
+}
+
+func (r *fileReader) read(f file, source Source) ([]part, error) {
+	if source.Labels.Classify && f.format == xmlFormat {
+		return nil, fmt.Errorf("%s: is a subject's history, but the classify task takes single texts, as CSV or JSON Lines", f.path)
+	}
+	switch f.format {
+	case xmlFormat:
+		var err error
+		if r.buffer, err = textfile.Read(f.path, maxSubjectFile, r.buffer); err != nil {
+			return nil, err
+		}
+		return r.xml.readXML(f.path, r.buffer, f.id())
+	case csvFormat:
+		return readCSV(f.path, source.Labels, source.Truth != "")
+	}
+	text, err := textfile.Read(f.path, table.MaxFile, nil)
+	if err != nil {
+		return nil, err
+	}
+	if f.format == jsonFormat && !source.Labels.Classify && isThreads(text) {
+		return readThreads(f.path, text, f.id())
+	}
+	return readJSONLines(f.path, text, source.Labels, source.Truth != "")
+}

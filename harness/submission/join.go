@@ -1,0 +1,56 @@
+package submission
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"earlymark/harness/collection"
+	"earlymark/harness/textfile"
+)
+
+// A join matches a submission's ids with the truth's, and remembers those that do not match.
+type join struct {
+	ids     []string
+	index   map[string]int
+	seen    []bool
+	unknown map[string]bool
+}
+
+func newJoin(truth collection.Truth) *join {
+	j := &join{ids: truth.IDs, index: map[string]int{}, seen: make([]bool, len(truth.IDs)), unknown: map[string]bool{}}
+	for i, id := range truth.IDs {
+		j.index[id] = i
+	}
+	return j
+}
+
+func (j *join) find(id string) (index int, known bool) {
+	if index, known = j.index[id]; known {
+		j.seen[index] = true
+	} else {
+		j.unknown[id] = true
+	}
+	return index, known
+}
+
+func (j *join) check(path string) error {
+	var missing, faults []string
+	for i, seen := range j.seen {
+		if !seen {
+			missing = append(missing, j.ids[i])
+		}
+	}
+	if len(missing) > 0 {
+		faults = append(faults, fmt.Sprintf("lacks %s of the truth: %s", textfile.Count(len(missing), "id"), textfile.Some(missing)))
+	}
+	if len(j.unknown) > 0 {
+		faults = append(faults, fmt.Sprintf("has %s not in the truth: %s",
+			textfile.Count(len(j.unknown), "id"), textfile.Some(slices.Sorted(maps.Keys(j.unknown)))))
+	}
+	if len(faults) == 0 {
+		return nil
+	}
+	return fmt.Errorf("%s: %s; a submission must have every id of the truth and no other", path, strings.Join(faults, ", and "))
+}

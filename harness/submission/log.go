@@ -1,0 +1,160 @@
+// Package submission reads and writes what teams hand in: decision logs for early detection, and
+// lists of labels for classification.
+//
+// A submitted file becomes the same trace that a replay gives, and takes the same path from there.
+// Rows are joined with the truth by id, never by position.
+package submission
+
+import (
+	"cmp"
+	"encoding/csv"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+
+	"earlymark/harness/collection"
+	"earlymark/harness/table"
+	"earlymark/harness/textfile"
+	"earlymark/harness/trace"
+)
+
+var (
+	roundColumn    = table.Names{"round"}
+	decisionColumn = table.Names{"decision"}
+	scoreColumn    = table.Names{"score"}
+)
+
+// ReadLog reads a log of decisions, with or without scores. Rounds may be left out.
+func ReadLog(path string, truth collection.Truth) (*trace.Trace, error) {
+	t, err := table.Open(path, collection.SubjectColumn, roundColumn, decisionColumn)
+	if err != nil {
+		return nil, err
+	}
+	return readLog(t, truth, t.Column(decisionColumn))
+}
+
+// ReadScores reads a log for tuning, which needs a score for each of a subject's rounds and takes
+// decisions where it has them.
+func ReadScores(path string, truth collection.Truth) (*trace.Trace, error) {
+	t, err := table.Open(path, collection.SubjectColumn, roundColumn, scoreColumn)
+	if err != nil {
+		return nil, err
+	}
+	scores, err := readLog(t, truth, t.Column(decisionColumn))
+	if err != nil {
+		return nil, err
+	}
+	for subject, h := range scores.Subjects {
+		for i, round := range h.At {
+			if round != i+1 {
+				return nil, fmt.Errorf("%s: subject %s has no score for round %d; tuning needs every round up to a subject's last, from 1",
+					path, textfile.Quote(truth.IDs[subject]), i+1)
+			}
+		}
+	}
+	if scores.ScoresAfter(1) == nil {
+		return nil, fmt.Errorf("%s: the score column is empty; tuning needs scores", path)
+	}
+	return scores, nil
+}
+
+type logRow struct {
+	round, line int32
+	alert       bool
+	score       float64 // NaN where the cell is empty
+}
+
+func readLog(t *table.Table, truth collection.Truth, decision int) (*trace.Trace, error) {
+	subject, round, score := t.Column(collection.SubjectColumn), t.Column(roundColumn), t.Column(scoreColumn)
+	ids := newJoin(truth)
+	rows := make([][]logRow, len(truth.IDs))
+	for t.Next() {
+		row, err := readRow(t, round, decision, score)
+		if err != nil {
+			return nil, err
+		}
+		if i, known := ids.find(table.Restore(t.Cell(subject))); known {
+			rows[i] = append(rows[i], row)
+		}
+	}
+	if err := cmp.Or(t.Err(), ids.check(t.Path)); err != nil {
+		return nil, err
+	}
+	log := trace.New(len(rows), nil)
+	log.Finished = true
+	for i, list := range rows {
+		slices.SortFunc(list, func(a, b logRow) int { return cmp.Or(cmp.Compare(a.round, b.round), cmp.Compare(a.line, b.line)) })
+		h := &log.Subjects[i]
+		for n, row := range list {
+			if n > 0 && list[n-1].round == row.round {
+				return nil, textfile.Errorf(t.Path, int(row.line), "subject %s has round %d on line %d too; list it once",
+					textfile.Quote(truth.IDs[i]), row.round, list[n-1].line)
+			}
+			if !math.IsNaN(row.score) {
+				h.Add(int(row.round), row.score)
+			}
+			if row.alert && h.Alert == 0 {
+				h.Alert = int(row.round)
+			}
+			log.Rounds = max(log.Rounds, int(row.round))
+		}
+	}
+	return log, nil
+}
+
+func readRow(t *table.Table, roundAt, decisionAt, scoreAt int) (logRow, error) {
+	round, ok := table.Whole(t.Cell(roundAt))
+	if !ok || round < 1 || round > collection.MaxRounds {
+		return logRow{}, t.Errorf("the round must be a whole number from 1 (the first post) to %d, without separators, not %s",
+			collection.MaxRounds, textfile.Quote(t.Cell(roundAt)))
+	}
+	row := logRow{round: int32(round), line: int32(t.Line), score: math.NaN()}
+	if decisionAt >= 0 {
+		decision, ok := table.Binary(t.Cell(decisionAt))
+		if !ok {
+			return logRow{}, t.Errorf("the decision must be 0 or 1, not %s", textfile.Quote(t.Cell(decisionAt)))
+		}
+		row.alert = decision == 1
+	}
+	var err error
+	if t.Cell(scoreAt) != "" {
+		row.score, err = t.Number(scoreAt, "the score")
+	}
+	return row, err
+}
+
+// WriteLog writes a row for every score and alert, by subject, so that ReadLog gives the same
+// measures back. A subject with neither gets one row without a score.
+func WriteLog(w io.Writer, separator rune, ids []string, t *trace.Trace, alerts []int) error {
+	out := csv.NewWriter(w)
+	out.Comma = separator
+	_ = out.Write([]string{"subject", "round", "decision", "score"}) // Error reports all failures
+	lastWritten := 0
+	for subject, h := range t.Subjects {
+		id, alert, written := table.Defuse(ids[subject]), alerts[subject], 0
+		write := func(round int, score string) {
+			decision := "0"
+			if alert > 0 && round >= alert {
+				decision = "1"
+			}
+			_ = out.Write([]string{id, strconv.Itoa(round), decision, score})
+			written, lastWritten = round, max(lastWritten, round)
+		}
+		for i, score := range h.Scores {
+			if alert > written && alert < h.Round(i) {
+				write(alert, "")
+			}
+			write(h.Round(i), strconv.FormatFloat(score, 'g', -1, 64))
+		}
+		if alert > written || written == 0 {
+			write(max(1, alert), "")
+		}
+		if subject == len(t.Subjects)-1 && lastWritten < t.Rounds { // it decides which checkpoints count
+			write(t.Rounds, "")
+		}
+	}
+	out.Flush()
+	return out.Error()
+}

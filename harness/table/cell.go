@@ -1,0 +1,77 @@
+package table
+
+import (
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"earlymark/harness/textfile"
+)
+
+// Number reads a cell as a finite number, with a decimal point or comma. A column may not mix the
+// two, since one of them might then separate thousands.
+func (t *Table) Number(column int, what string) (float64, error) {
+	cell := t.Cell(column)
+	text := strings.Replace(cell, "−", "-", 1)
+	if at := strings.LastIndexAny(text, ".,"); at >= 0 {
+		mark := text[at]
+		if known := t.decimal[column]; known == 0 {
+			t.decimal[column] = mark
+		} else if known != mark {
+			return 0, t.Errorf("%s %s has %q where earlier rows have %q; use one decimal mark and no thousands separator",
+				what, textfile.Quote(cell), mark, known)
+		}
+		if mark == ',' {
+			text = text[:at] + "." + text[at+1:]
+		}
+	}
+	number, err := strconv.ParseFloat(text, 64)
+	if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
+		return 0, t.Errorf("%s must be a finite number, without thousands separators, not %s", what, textfile.Quote(cell))
+	}
+	return number, nil
+}
+
+// wholeWithZeros matches "3.0" and "3,00", but not "3.000", which may be three thousand.
+var wholeWithZeros = regexp.MustCompile(`^(\d+)[.,](0{1,2}|0{4,})$`)
+
+// Whole reads a whole number.
+func Whole(cell string) (n int, ok bool) {
+	if strings.ContainsAny(cell, ".,") {
+		cell = wholeWithZeros.ReplaceAllString(cell, "$1")
+	}
+	n, err := strconv.Atoi(cell)
+	return n, err == nil
+}
+
+// Binary reads 0 or 1, also as spreadsheets and people spell them.
+func Binary(cell string) (n int, ok bool) {
+	switch strings.ToLower(cell) {
+	case "0", "false", "no", "neg", "negative":
+		return 0, true
+	case "1", "true", "yes", "pos", "positive":
+		return 1, true
+	}
+	n, ok = Whole(cell)
+	return n, ok && (n == 0 || n == 1)
+}
+
+// formulaStarts are the characters that make a spreadsheet run a cell.
+const formulaStarts = "=+-@\t\r"
+
+// Defuse keeps a spreadsheet from taking a user's text for a formula.
+func Defuse(text string) string {
+	if rest := strings.TrimLeft(text, "'"); rest != "" && strings.ContainsRune(formulaStarts, rune(rest[0])) {
+		return "'" + text
+	}
+	return text
+}
+
+// Restore undoes Defuse.
+func Restore(cell string) string {
+	if text, marked := strings.CutPrefix(cell, "'"); marked && Defuse(text) == cell {
+		return text
+	}
+	return cell
+}
