@@ -1,0 +1,123 @@
+// Package leaderboard ranks the runs of a stored board, and says which differences are real.
+//
+// [Rank] computes one value, a [Board], that holds every figure; renderers only lay it out, so no
+// two formats can disagree. Nothing here starts a plugin or is kept: under any [Options], a board
+// is a function of the traces, the truth and the seed.
+package leaderboard
+
+import (
+	"earlymark/harness/metrics"
+	"earlymark/simulator/stats"
+	"earlymark/simulator/store"
+)
+
+// A Board is a ranked leaderboard.
+type Board struct {
+	// Board is the stored board, with the Params that are in force.
+	store.Board
+	// Measures are the columns, and By is the one that ranks.
+	Measures []metrics.Measure
+	By       metrics.Measure
+	// Rows are in order of merit, by name among equals. Failed runs come last.
+	Rows []Row
+	// Draws is the number of bootstrap samples behind the intervals, or 0 without statistics.
+	Draws int
+	// Swaps is the number of random swaps behind each paired test, or 0 if there are no tests.
+	Swaps int
+	// Pairs[i][j] tests Rows[i] against Rows[j] on By. It is nil if there are no tests.
+	Pairs [][]Pair
+	// Tradeoff names the two things on which Row.Pareto is judged, or is empty if it is not.
+	Tradeoff string
+	// WhatIf is nil under the official rules.
+	WhatIf *WhatIf
+}
+
+// A Row is a run, or a line of a published table.
+type Row struct {
+	// Run has only a Name and a Team in a published row.
+	store.Run
+	// Published is the source of a published row, and empty for a run.
+	Published string
+	// Rank counts among the runs, from 1; equal values share one. It is 0 for a failed run and for a
+	// published row. Place also counts the published rows.
+	Rank, Place int
+	// Values holds every measure by name, NaN where undefined.
+	Values map[string]float64
+	// Intervals are the 95% intervals of By and of all measures that do not look at a ranking. An
+	// undefined value has none.
+	Intervals map[string]stats.Interval
+	// RankRange is the best and the worst rank that the paired tests leave open, or zeros.
+	RankRange [2]int
+	// Stability[k] is the share of bootstrap samples in which the run has rank k+1.
+	Stability []float64
+	// Pareto says that no other run is as good on both sides of the board's Tradeoff and better on one.
+	Pareto bool
+	// OfficialRank is the rank of the run, or of its team, under the official rules.
+	OfficialRank int
+
+	// Answers holds for each subject the round of the alert, or 0; for classification, an index
+	// into Classes.
+	Answers []int
+	// Classes are the truth's, followed by any that only this run gives. They index Confusion.
+	Classes   []string
+	Confusion metrics.Confusion
+}
+
+// Failed reports whether the row is a run without results.
+func (r Row) Failed() bool { return r.Error != "" }
+
+// Ranked reports whether the row is a run with results.
+func (r Row) Ranked() bool { return !r.Failed() && r.Published == "" }
+
+// Unfinished marks a run that is still playing or stopped early. It is scored on what it sent.
+func (r Row) Unfinished() bool { return r.Trace != nil && !r.Trace.Finished }
+
+// Unconfined marks a run whose plugin could have read the truth.
+func (r Row) Unconfined() bool { return r.Training.Unconfined || r.Replay.Unconfined }
+
+// Marks lists the words that must go with the row's name wherever it is shown.
+func (r Row) Marks() []string {
+	var marks []string
+	for _, mark := range []struct {
+		word string
+		is   bool
+	}{{"failed", r.Failed()}, {"published", r.Published != ""}, {"unfinished", r.Unfinished()}, {"unconfined", r.Unconfined()}} {
+		if mark.is {
+			marks = append(marks, mark.word)
+		}
+	}
+	return marks
+}
+
+// Cost is that of training and replay together. It is zero where nothing was recorded.
+func (r Row) Cost() store.Cost {
+	return store.Cost{
+		Wall:       r.Training.Wall + r.Replay.Wall,
+		CPU:        r.Training.CPU + r.Replay.CPU,
+		PeakMemory: max(r.Training.PeakMemory, r.Replay.PeakMemory),
+		Unconfined: r.Unconfined(),
+	}
+}
+
+// A Pair is the test of one row against another. P and Adjusted are NaN where there is no test:
+// on the diagonal, and for a failed run, a published row or an undefined value.
+type Pair struct {
+	// Difference is the first row's value minus the second's.
+	Difference float64
+	// P is the two-sided p-value, and Adjusted is P after Holm's correction over all pairs.
+	P, Adjusted float64
+}
+
+// Significant reports whether the difference holds at the 5% level, over all pairs together.
+func (p Pair) Significant() bool { return p.Adjusted <= stats.Alpha }
+
+// A WhatIf says how a board departs from the official one.
+type WhatIf struct {
+	// Changes describes each changed rule, such as "a deadline after 10 posts".
+	Changes []string
+	// Tau is Kendall's tau-b between the official order and this one, NaN if either is all ties.
+	Tau float64
+	// Deadline and Prevalence are as in [Options].
+	Deadline   int
+	Prevalence float64
+}

@@ -1,0 +1,201 @@
+package render
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"earlymark/harness/metrics"
+	"earlymark/simulator/grid"
+	"earlymark/simulator/leaderboard"
+	"earlymark/simulator/stats"
+)
+
+// Heading is a measure's title with an arrow for the way that is better.
+func Heading(m metrics.Measure) string { return m.Title + arrow(m) }
+
+func arrow(m metrics.Measure) string {
+	if m.LowerIsBetter {
+		return "↓"
+	}
+	return "↑"
+}
+
+// Value is a measure's value with the decimals that tell runs apart.
+func Value(m metrics.Measure, value float64) grid.Cell {
+	switch {
+	case m.Name == "latency":
+		return grid.Float(value, 1)
+	case m.LowerIsBetter: // ERDE lives below 0.1
+		return grid.Float(value, 4)
+	case m.Ranking != nil:
+		return grid.Float(value, 2)
+	}
+	return grid.Float(value, 3)
+}
+
+// column is a measure's values with the best marked. Where all are level, none is.
+func column(m metrics.Measure, values []float64) []grid.Cell {
+	best := math.NaN()
+	for _, value := range values {
+		if m.Better(value, best) {
+			best = value
+		}
+	}
+	level := !slices.ContainsFunc(values, func(value float64) bool { return m.Better(best, value) })
+	cells := make([]grid.Cell, len(values))
+	for i, value := range values {
+		cells[i] = Value(m, value)
+		cells[i].Best = value == best && !level
+	}
+	return cells
+}
+
+// Label is a row's name with its marks.
+func Label(r leaderboard.Row) string {
+	if marks := r.Marks(); marks != nil {
+		return r.Name + " (" + strings.Join(marks, ", ") + ")"
+	}
+	return r.Name
+}
+
+func interval(r leaderboard.Row, m metrics.Measure) stats.Interval {
+	if interval, has := r.Intervals[m.Name]; has {
+		return interval
+	}
+	return stats.Interval{math.NaN(), math.NaN()}
+}
+
+var undefined = grid.Float(math.NaN(), 0)
+
+func intervalCell(m metrics.Measure, in stats.Interval) grid.Cell {
+	if math.IsNaN(in[0]) {
+		return undefined
+	}
+	return grid.Figure(fmt.Sprintf("[%s, %s]", Value(m, in[0]), Value(m, in[1])))
+}
+
+func rangeCell(ranks [2]int) grid.Cell {
+	if ranks[0] == ranks[1] {
+		return grid.Float(known(ranks[0]), 0)
+	}
+	return grid.Figure(fmt.Sprintf("%d–%d", ranks[0], ranks[1]))
+}
+
+// holds is the share of bootstrap samples in which a run has the rank that it has on the board.
+func holds(r leaderboard.Row) float64 {
+	if r.Stability == nil {
+		return math.NaN()
+	}
+	return r.Stability[r.Rank-1]
+}
+
+// percent never rounds to all or nothing.
+func percent(share float64) grid.Cell {
+	switch {
+	case share > 0 && share < 0.01:
+		return grid.Figure("<1%")
+	case share > 0.99 && share < 1:
+		return grid.Figure(">99%")
+	}
+	return grid.Figure(fmt.Sprintf("%.0f%%", 100*share))
+}
+
+func pValue(p float64) grid.Cell {
+	if p < 0.0001 {
+		return grid.Float(p, 6)
+	}
+	return grid.Float(p, 4)
+}
+
+func duration(seconds float64) grid.Cell {
+	switch {
+	case seconds == 0:
+		return undefined
+	case seconds < 10:
+		return grid.Figure(fmt.Sprintf("%.2f s", seconds))
+	case seconds < 2*time.Minute.Seconds():
+		return grid.Figure(fmt.Sprintf("%.1f s", seconds))
+	case seconds < 2*time.Hour.Seconds():
+		return grid.Figure(fmt.Sprintf("%.1f min", seconds/time.Minute.Seconds()))
+	}
+	return grid.Figure(fmt.Sprintf("%.1f h", seconds/time.Hour.Seconds()))
+}
+
+func memory(bytes int64) grid.Cell {
+	if bytes <= 0 {
+		return undefined
+	}
+	return grid.Figure(humanize.Bytes(uint64(bytes)))
+}
+
+func count(n int) string { return humanize.Comma(int64(n)) }
+
+func hasPublished(b *leaderboard.Board) bool {
+	return slices.ContainsFunc(b.Rows, func(r leaderboard.Row) bool { return r.Published != "" })
+}
+
+// A sheet builds a grid a column at a time, with a line for each of some rows.
+type sheet struct {
+	grid.Grid
+	rows []leaderboard.Row
+}
+
+func newSheet(title string, rows []leaderboard.Row) *sheet {
+	return &sheet{grid.Grid{Title: title, Rows: make([][]grid.Cell, len(rows))}, rows}
+}
+
+func (s *sheet) cells(heading string, cells []grid.Cell) {
+	s.Header = append(s.Header, heading)
+	for i, cell := range cells {
+		s.Rows[i] = append(s.Rows[i], cell)
+	}
+}
+
+func (s *sheet) add(heading string, cell func(leaderboard.Row) grid.Cell) {
+	cells := make([]grid.Cell, len(s.rows))
+	for i, r := range s.rows {
+		cells[i] = cell(r)
+	}
+	s.cells(heading, cells)
+}
+
+// names adds the column of names, which with those before it names each line.
+func (s *sheet) names(name func(leaderboard.Row) string) {
+	s.add("Run", func(r leaderboard.Row) grid.Cell { return grid.Text(name(r)) })
+	s.Keys = len(s.Header)
+}
+
+func bareName(r leaderboard.Row) string { return r.Name }
+
+func (s *sheet) figures(heading string, m metrics.Measure, value func(leaderboard.Row) float64) {
+	values := make([]float64, len(s.rows))
+	for i, r := range s.rows {
+		values[i] = value(r)
+	}
+	s.cells(heading, column(m, values))
+}
+
+func (s *sheet) measure(heading string, m metrics.Measure) {
+	s.figures(heading, m, func(r leaderboard.Row) float64 { return r.Values[m.Name] })
+}
+
+// under puts the last n columns under a heading.
+func (s *sheet) under(group string, n int) {
+	s.Groups = append(s.Groups, make([]string, len(s.Header)-n-len(s.Groups))...)
+	s.Groups = append(s.Groups, slices.Repeat([]string{group}, n)...)
+}
+
+func (s *sheet) note(format string, args ...any) {
+	s.Notes = append(s.Notes, fmt.Sprintf(format, args...))
+}
+
+func (s *sheet) has(is func(leaderboard.Row) bool) bool { return slices.ContainsFunc(s.rows, is) }
+
+func filter(rows []leaderboard.Row, keep func(leaderboard.Row) bool) []leaderboard.Row {
+	return slices.DeleteFunc(slices.Clone(rows), func(r leaderboard.Row) bool { return !keep(r) })
+}
