@@ -1,0 +1,107 @@
+"""The class that a plugin author fills in, and what its methods are given."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+from earlymark._round import Answer, Post, Round, Scores
+
+Scorer = Callable[[Round], Scores | Answer]
+"""Answers the rounds of one replay, in order."""
+
+Progress = Callable[[int, int, str], None]
+"""Takes the steps done, the steps in all, and a note that holds no post text."""
+
+
+class Schedule:
+    """A rule that turns scores into alerts, such as `Schedule("constant", threshold=0.5)`."""
+
+    def __init__(self, kind: str, **values: float) -> None:
+        self.kind = kind
+        self.values = values
+
+
+@dataclass(kw_only=True)
+class Config:
+    """What the campaign asks of the plugin."""
+
+    task: str = "early"
+    """Either "early" or "classify"."""
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """The run's options. After `describe`, the description's defaults are filled in."""
+
+
+@dataclass
+class Description:
+    """What a plugin says of itself."""
+
+    name: str
+    version: str = "1"
+    options: Mapping[str, Any] = field(default_factory=dict)
+    """Every option with its default. The harness refuses any other."""
+    schedule: Schedule = field(default_factory=lambda: Schedule("constant", threshold=0.5))
+    """Turns scores into alerts unless the run overrides or tunes it."""
+    grid: Mapping[str, Sequence[float]] = field(default_factory=dict)
+    """The values that tuning tries, by schedule parameter."""
+    files: Sequence[str | Path] = ()
+    """What the scores depend on besides the model folder and the imported modules."""
+    independent: bool = False
+    """Promises that a subject's scores depend on that subject's posts alone."""
+    trains: bool | None = None
+    """Whether to train before loading; by default, whether the plugin defines `train`."""
+
+
+@dataclass(kw_only=True)
+class Setup(Config):
+    """What a plugin is given to train or to replay."""
+
+    seed: int = 1
+    """The source of all randomness: the same seed must give the same scores."""
+    classes: Sequence[str] = ("0", "1")
+    model_dir: Path = Path()
+    """Writable in training and read-only in replay; meaningless if nothing was trained."""
+    scratch_dir: Path = Path()
+    """Writable, new for each process, and removed after it."""
+    threads: int = 1
+    """How many cores to use. Scores must not depend on it."""
+
+
+@dataclass
+class Subject:
+    """One labelled history, oldest post first. To classify, it has one post."""
+
+    label: int
+    """An index into the setup's classes."""
+    posts: list[Post]
+
+
+@dataclass(kw_only=True)
+class Training(Setup):
+    """The input of `Plugin.train`."""
+
+    subjects: Sequence[Subject]
+    progress: Progress = lambda _done, _total, _note: None
+
+
+class Plugin(ABC):
+    """A classifier that the harness can replay a collection to.
+
+    Preparing, training and replay each happen in a process of their own, so all that passes from one
+    to the next is what the plugin wrote to its model folder. Every method runs on the main thread.
+    """
+
+    @abstractmethod
+    def describe(self, config: Config) -> Description:
+        """Say what the plugin is, quickly and offline. Raise ValueError to refuse the config."""
+
+    def prepare(self, config: Config, progress: Progress) -> None:  # noqa: B027
+        """Download what the plugin needs. This step has the network and sees no data."""
+
+    def train(self, training: Training) -> None:  # noqa: B027
+        """Learn from labelled subjects, and write a model into `training.model_dir`."""
+
+    @abstractmethod
+    def load(self, setup: Setup) -> Scorer:
+        """Return a scorer that has seen no post yet."""

@@ -1,0 +1,88 @@
+"""The calls of the wire protocol, each in terms of the author's plugin."""
+
+import json
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+from earlymark import wire_pb2 as wire
+from earlymark._columns import decode_posts, encode_answer
+from earlymark._plugin import Config, Description, Plugin, Progress, Scorer, Setup, Subject, Training
+from earlymark._round import Round
+from earlymark._sources import sources
+
+Send = Callable[[Any], None]
+
+
+class Service:
+    """Each method takes the call's requests, and a function that sends one reply."""
+
+    _scorer: Scorer
+
+    def __init__(self, plugin: Plugin) -> None:
+        self._plugin = plugin
+        # Before any call, so that the list does not depend on what the calls happen to import.
+        self._sources = sources()
+
+    def describe(self, requests: Iterator[wire.Config], send: Send) -> None:
+        config, description = self._configure(next(requests))
+        send(
+            wire.Description(
+                name=description.name,
+                version=str(description.version),
+                options=json.dumps({name: config.options[name] for name in description.options}, default=str),
+                prepares=self._defines("prepare"),
+                trains=self._defines("train") if description.trains is None else description.trains,
+                schedule_kind=description.schedule.kind,
+                schedule_values=description.schedule.values,
+                grid={name: wire.Values(values=values) for name, values in description.grid.items()},
+                files=[*self._sources, *map(str, description.files)],
+                independent=description.independent,
+            )
+        )
+
+    def prepare(self, requests: Iterator[wire.Config], send: Send) -> None:
+        config, _ = self._configure(next(requests))
+        self._plugin.prepare(config, _progress_to(send))
+
+    def train(self, requests: Iterator[wire.Training], send: Send) -> None:
+        first = next(requests)
+        subjects = [Subject(label, []) for label in first.labels]
+        for batch in requests:
+            for post in decode_posts(batch.posts):
+                subjects[post.subject].posts.append(post)
+        self._plugin.train(Training(**vars(self._setup(first.setup)), subjects=subjects, progress=_progress_to(send)))
+
+    def load(self, requests: Iterator[wire.Setup], send: Send) -> None:
+        self._scorer = self._plugin.load(self._setup(next(requests)))
+        if not callable(self._scorer):
+            raise TypeError("load must return a function that scores a round")
+        send(wire.Loaded())
+
+    def score(self, requests: Iterator[wire.Round], send: Send) -> None:
+        for request in requests:
+            result = self._scorer(Round(request.number, decode_posts(request.posts), request.catch_up))
+            send(wire.Answer() if request.catch_up else encode_answer(result))
+
+    def _defines(self, method: str) -> bool:
+        return getattr(type(self._plugin), method) is not getattr(Plugin, method)
+
+    def _configure(self, request: wire.Config) -> tuple[Config, Description]:
+        given = json.loads(request.options)
+        description = self._plugin.describe(Config(task=request.task, options=given))
+        return Config(task=request.task, options={**description.options, **given}), description
+
+    def _setup(self, request: wire.Setup) -> Setup:
+        config, _ = self._configure(request.config)
+        return Setup(
+            **vars(config),
+            seed=request.seed,
+            classes=list(request.classes),
+            model_dir=Path(request.model_dir),
+            scratch_dir=Path(request.scratch_dir),
+            threads=request.threads,
+        )
+
+
+def _progress_to(send: Send) -> Progress:
+    return lambda done, total, note: send(wire.Progress(done=done, total=total, note=note))
