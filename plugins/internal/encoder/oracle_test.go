@@ -114,7 +114,11 @@ func TestInt8StaysCloseOnRealWeights(t *testing.T) {
 	for i, got := range encode(t, read(modeltest.Real(t, modeltest.BERT)).Embedder, int8, want.Tokens) {
 		a, b := vector(got), vector(want.Embeddings[i])
 		cosine := blas32.Dot(a, b) / blas32.Nrm2(a) / blas32.Nrm2(b)
-		modeltest.Near(t, fmt.Sprint("cosine of text ", i), []float32{cosine}, []float32{1}, 0.1)
+		tolerance := 0.01
+		if want.Texts[i] == "" {
+			tolerance = 0.3 // with only [CLS] and [SEP] to go on, BERT magnifies any rounding
+		}
+		modeltest.Near(t, fmt.Sprint("cosine of text ", i), []float32{cosine}, []float32{1}, tolerance)
 	}
 }
 

@@ -1,0 +1,18 @@
+package encoder_test
+
+import (
+	"testing"
+
+	"earlymark/plugins/internal/encoder"
+	"earlymark/plugins/internal/modeltest"
+)
+
+func BenchmarkEncode(b *testing.B) {
+	w := modeltest.ReadWorkload(b)
+	e := modeltest.Must(read(modeltest.Real(b, w.Model)).Embedder(encoder.Options{Precision: w.Precision, Device: "cpu"}, w.Threads))
+	defer e.Close()
+	modeltest.Must(e.Encode(b.Context(), w.Tokens[:2]))
+	for b.Loop() {
+		modeltest.Must(e.Encode(b.Context(), w.Tokens))
+	}
+}
