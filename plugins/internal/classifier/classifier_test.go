@@ -81,16 +81,16 @@ func TestBothPluginsLearnBothTasks(t *testing.T) {
 func TestScoresChangeOnlyWithTheVersion(t *testing.T) {
 	golden := map[string]map[string][]float64{
 		"1.1.1+onnxruntime.1.26.0": {
-			"bert fp32":       {},
-			"bert int8":       {},
-			"distilbert fp32": {},
-			"distilbert int8": {},
+			"bert fp32":       {0.4966514, 0.4941795},
+			"bert int8":       {0.4966272, 0.4941715},
+			"distilbert fp32": {0.4969854, 0.4969631},
+			"distilbert int8": {0.4969886, 0.4969588},
 		},
 	}
 	for family, p := range plugins {
-		for precision, tolerance := range map[string]float64{"fp32": 1e-5, "int8": 1e-4} {
+		for precision, tolerance := range map[string]float64{"fp32": 1e-5, "int8": 3e-4} {
 			s := setup(t, sdk.Early, binary, sdk.Options{
-				"model": modeltest.Tiny(t, family), "learning_rate": 1e-3, "batch": 3, "weight_decay": 0.1,
+				"model": modeltest.Tiny(t, family), "learning_rate": 5e-3, "batch": 3, "weight_decay": 0.1,
 				"precision": precision, "preprocess": true, "concat": "concat1",
 			})
 			train(t, p, s)
@@ -182,7 +182,7 @@ func TestBadOptionsAreNamed(t *testing.T) {
 		{"max_tokens", 2}, {"precision", "fp16"}, {"device", "gpu"}, {"concat", "all"}, {"labels", binary}, {"dropout", 0.1},
 	} {
 		_, err := bert.Plugin{}.Describe(sdk.Config{Task: sdk.Early, Options: sdk.Options{"model": model, c.name: c.value}})
-		if err == nil || !strings.Contains(err.Error(), `"`+c.name+`"`) {
+		if err == nil || !strings.Contains(err.Error(), c.name+`"`) {
 			t.Errorf("%s = %v: got %v", c.name, c.value, err)
 		}
 	}

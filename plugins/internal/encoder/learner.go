@@ -16,6 +16,10 @@ import (
 // takes several passes, which bounds the memory for activations.
 const passTokens = 1024
 
+// columnsPerThread limits the threads of a training, to 8 for a base model. With a narrower share of
+// a product the runtime adds in another order, and the model would depend on the number of cores.
+const columnsPerThread = 96
+
 // An Example is a text, as token ids with [CLS] and [SEP], and the index of its label.
 type Example struct {
 	Tokens []int32
@@ -57,6 +61,7 @@ func (w *Weights) Learner(device string, threads int) (*Learner, error) {
 	}
 	l.outputs = append(n.Gradients(logits, slope, append(variables, l.embedded)), logits)
 
+	threads = min(threads, w.Width/columnsPerThread)
 	var err error
 	l.session, err = onnx.Open(n.Graph, l.outputs, onnx.Options{Device: device, Threads: threads})
 	return l, err

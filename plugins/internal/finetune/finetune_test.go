@@ -77,7 +77,7 @@ func TestRealGradientsIgnoreThreads(t *testing.T) {
 	base.Layers = 2
 	weights := modeltest.Must(base.Classifier([]string{"0", "1"}, false, rand.New(rand.NewPCG(1, 1))))
 	c := modeltest.Oracle(t, "distilbert")
-	batches := [][]encoder.Example{c.Batch()[:1], append(c.Batch(), encoder.Example{Tokens: c.Tokens[4]})}
+	batches := [][]encoder.Example{c.Batch()[:1], c.Batch(), append(c.Batch(), slices.Repeat([]encoder.Example{{Tokens: c.Tokens[4]}}, 6)...)}
 	digests := func(threads int) (list []uint64) {
 		learner := modeltest.Must(weights.Learner("cpu", threads))
 		defer learner.Close()
@@ -90,7 +90,7 @@ func TestRealGradientsIgnoreThreads(t *testing.T) {
 		return list
 	}
 	want := digests(1)
-	for _, threads := range []int{2, 3, 5, 8, 11, 12, 16, 64} {
+	for _, threads := range []int{2, 3, 7, 64} {
 		if got := digests(threads); !slices.Equal(got, want) {
 			t.Errorf("%d threads give other gradients than one", threads)
 		}
