@@ -5,9 +5,11 @@ package main
 import (
 	"os"
 
+	"earlymark/harness/host"
 	"earlymark/simulator/cli"
 )
 
 func main() {
+	host.Init()
 	os.Exit(cli.Main(os.Args[1:], os.Stdout, os.Stderr))
 }

@@ -8,6 +8,7 @@ var commands = []func(*app) *cobra.Command{
 	// Looking at results
 
 	// Plugins
+	(*app).plugin,
 
 	// Serving
 }

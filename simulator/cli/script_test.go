@@ -7,6 +7,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"earlymark/harness/host"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in the scripts")
@@ -16,7 +18,10 @@ var programs = map[string]func(){
 	"earlymark": func() { os.Exit(Main(os.Args[1:], os.Stdout, os.Stderr)) },
 }
 
-func TestMain(m *testing.M) { testscript.Main(m, programs) }
+func TestMain(m *testing.M) {
+	host.Init()
+	testscript.Main(m, programs)
+}
 
 // TestScripts runs the transcripts in testdata/script. In them $REPO is the repository, and
 // `exits N COMMAND...` runs a command that must end with that status.

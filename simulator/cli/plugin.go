@@ -1,0 +1,87 @@
+package cli
+
+import (
+	"fmt"
+	"maps"
+	"os"
+	"os/exec"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"earlymark/harness/sdk"
+	"earlymark/simulator/scaffold"
+)
+
+func (a *app) plugin() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "plugin",
+		Short: "Start a plugin of your own, or check one",
+		Args:  cobra.NoArgs,
+		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(a.pluginNew(), a.pluginCheck(), pluginServe())
+	return cmd
+}
+
+func (a *app) pluginNew() *cobra.Command {
+	var lang string
+	cmd := &cobra.Command{
+		Use:     "new --lang go|python DIR",
+		Short:   "Write a small working plugin, with its test, a campaign and a copy of the SDK",
+		Example: "  earlymark plugin new --lang python my-plugin",
+		Args:    takes(1, 1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			steps, err := scaffold.Write(args[0], lang, shellWord(ownCommand()))
+			if err != nil {
+				return err
+			}
+			fmt.Fprintf(a.stdout, "Wrote %s. From there to a leaderboard:\n\n  cd %s\n  %s\n",
+				args[0], shellWord(args[0]), strings.Join(steps, "\n  "))
+			return nil
+		},
+	}
+	cmd.Flags().StringVar(&lang, "lang", "", "the plugin's language: go or python")
+	_ = cmd.MarkFlagRequired("lang")
+	return cmd
+}
+
+// ownCommand is what runs this binary from any folder.
+func ownCommand() string {
+	self, _ := os.Executable()
+	onPath, _ := exec.LookPath("earlymark")
+	a, _ := os.Stat(self)
+	if b, err := os.Stat(onPath); err == nil && os.SameFile(a, b) {
+		return "earlymark"
+	}
+	return self
+}
+
+var plainWord = regexp.MustCompile(`^[\w./-]+$`)
+
+func shellWord(word string) string {
+	if plainWord.MatchString(word) {
+		return word
+	}
+	return "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+}
+
+func pluginServe() *cobra.Command {
+	return &cobra.Command{
+		Use:    "serve NAME",
+		Short:  "Be one of the bundled plugins; the harness runs this",
+		Hidden: true,
+		Args:   takes(1, 1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			plugin, ok := bundled[args[0]]
+			if !ok {
+				return fmt.Errorf("no plugin %q is bundled (choose from: %s)",
+					args[0], strings.Join(slices.Sorted(maps.Keys(bundled)), ", "))
+			}
+			sdk.Serve(plugin)
+			return nil
+		},
+	}
+}

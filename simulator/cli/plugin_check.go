@@ -1,0 +1,128 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/BurntSushi/toml"
+	"github.com/spf13/cobra"
+
+	"earlymark/harness/host"
+	"earlymark/harness/sdk"
+	"earlymark/harness/sdk/sdktest"
+)
+
+func (a *app) pluginCheck() *cobra.Command {
+	var (
+		launch  host.Launch
+		task    string
+		options []string
+	)
+	cmd := &cobra.Command{
+		Use:   "check [flags] COMMAND...",
+		Short: "Test a plugin on made-up posts, and say how to mend what fails",
+		Long: "Test a plugin on made-up posts, and say how to mend what fails. It needs no data.\n\n" +
+			"COMMAND starts the plugin, as in a campaign, or is the name of a bundled one (" +
+			strings.Join(slices.Sorted(maps.Keys(bundled)), ", ") + ").\nFlags go before it.",
+		Example: "  earlymark plugin check python3 plugin.py\n  earlymark plugin check --option model=bow baseline",
+		Args:    takes(1, -1),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if launch.Args = args; bundled[args[0]] != nil {
+				// A bundled plugin takes no arguments, so any flags after its name are ours.
+				if err := cmp.Or(cmd.Flags().Parse(args[1:]), takes(0, 0)(cmd, cmd.Flags().Args())); err != nil {
+					return err
+				}
+				self, err := os.Executable()
+				if err != nil {
+					return err
+				}
+				launch.Args, launch.Bundled = []string{self, "plugin", "serve", args[0]}, true
+			}
+			config := sdk.Config{Task: sdk.Task(strings.ToLower(task))}
+			if !slices.Contains([]sdk.Task{"", sdk.Early, sdk.Classify}, config.Task) {
+				return fmt.Errorf("unknown task %q (choose early or classify)", task)
+			}
+			if config.Options, err = parsePluginOptions(options); err != nil {
+				return err
+			}
+			return a.checkPlugin(cmd.Context(), launch, config)
+		},
+	}
+	flags := cmd.Flags()
+	flags.SetInterspersed(false) // the command's own flags are not ours
+	flags.StringVar(&task, "task", "", "early or classify (default: early, unless the plugin refuses it)")
+	flags.StringArrayVar(&options, "option", nil, "an option for the plugin as `NAME=VALUE`; may be repeated")
+	flags.StringArrayVar(&launch.Env, "env", nil, "pass on the variable of this `NAME`; may be repeated")
+	flags.DurationVar(&launch.Timeout, "timeout", time.Minute, "the time that a round may take")
+	flags.BoolVar(&launch.Network, "network", false, "let the plugin use the network in training and replay")
+	flags.BoolVar(&launch.Unconfined, "unconfined", false, "run the plugin with all your rights")
+	return cmd
+}
+
+// parsePluginOptions reads values as a campaign file does, except that text needs no quotes.
+func parsePluginOptions(pairs []string) (sdk.Options, error) {
+	options := sdk.Options{}
+	for _, pair := range pairs {
+		name, text, ok := strings.Cut(pair, "=")
+		if !ok {
+			return nil, fmt.Errorf("--option %s has no value; write it as NAME=VALUE", pair)
+		}
+		parsed := map[string]any{"value": text}
+		_, _ = toml.Decode("value = "+text, &parsed)
+		options[strings.TrimSpace(name)] = parsed["value"]
+	}
+	return options, nil
+}
+
+func (a *app) checkPlugin(ctx context.Context, launch host.Launch, config sdk.Config) error {
+	dir, err := os.MkdirTemp("", "earlymark-check-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	launch.LogPosts = true // they are made up
+	wanted := config.Task
+	config.Task = cmp.Or(wanted, sdk.Early)
+	plugin, err := host.AsPlugin(ctx, launch, config)
+	if _, refused := errors.AsType[*host.ConfigError](err); refused && wanted == "" {
+		config.Task = sdk.Classify
+		if classifier, refusal := host.AsPlugin(ctx, launch, config); refusal == nil {
+			plugin, err = classifier, nil
+		}
+	}
+	if _, ownFault := errors.AsType[*host.Failure](err); err != nil && !ownFault {
+		return err
+	}
+	handshake := sdktest.Result{Check: "handshake", Err: err}
+	if a.printCheck(handshake); err != nil {
+		return errFailed
+	}
+	for result := range sdktest.Check(ctx, plugin, config, dir) {
+		if ctx.Err() != nil {
+			return ctx.Err()
+		}
+		if a.printCheck(result); result.Err != nil {
+			err = errFailed
+		}
+	}
+	return err
+}
+
+func (a *app) printCheck(r sdktest.Result) {
+	switch {
+	case r.Err != nil:
+		detail := strings.TrimSpace(r.Err.Error() + "\n" + r.Remedy)
+		fmt.Fprintf(a.stdout, "FAIL  %s: %s\n", r.Check, strings.ReplaceAll(detail, "\n", "\n      "))
+	case r.Skipped != "":
+		fmt.Fprintf(a.stdout, "-     %s: %s\n", r.Check, r.Skipped)
+	default:
+		fmt.Fprintf(a.stdout, "ok    %s\n", r.Check)
+	}
+}
