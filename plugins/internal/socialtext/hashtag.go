@@ -88,3 +88,7 @@ func (l lexicon) segment(part string) []string {
 	slices.Reverse(words)
 	return words
 }
+
+// WithoutHashtags returns a text less its hashtags, to gather a vocabulary from: a tag that counted
+// as a word would never be split.
+func WithoutHashtags(text string) string { return hashtagPattern.ReplaceAllLiteralString(text, " ") }

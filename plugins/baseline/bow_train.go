@@ -1,0 +1,219 @@
+package baseline
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"math"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"earlymark/harness/sdk"
+	"earlymark/plugins/internal/logreg"
+	"earlymark/plugins/internal/socialtext"
+)
+
+const (
+	maxTerms        = 500_000
+	maxHashtagWords = 30_000
+)
+
+func trainBow(ctx context.Context, o options, t sdk.Training) error {
+	t.Subjects = slices.DeleteFunc(slices.Clone(t.Subjects), func(s sdk.Subject) bool { return len(s.Posts) == 0 })
+	var b bag
+	if o.Preprocess&socialtext.Hashtags != 0 {
+		b.HashtagWords = frequentWords(t.Subjects)
+	}
+	cleaner := o.Preprocess.Cleaner(b.HashtagWords)
+
+	users, err := countUsers(ctx, t, cleaner)
+	if err != nil {
+		return err
+	}
+	b.Terms = commonest(users, maxTerms, len(t.Subjects))
+	b.Scales = make([]float32, len(b.Terms))
+	for column, known := range b.Terms {
+		b.Scales[column] = float32(1 + math.Log(float64(1+len(t.Subjects))/float64(1+users[known])))
+	}
+
+	columns := columnsOf(b.Terms)
+	histories := make([][]logreg.SparseRow, len(t.Subjects))
+	err = eachSubject(ctx, t, "counting words", func(i int) {
+		histories[i] = prefixes(t.Subjects[i].Posts, cleaner, columns)
+	})
+	if err != nil {
+		return err
+	}
+	shares := classShares(t)
+	favourTelling(b.Scales, histories, t.Subjects, shares)
+
+	problem := logreg.Problem{Classes: t.Classes, C: o.C, Threads: t.Threads, Progress: t.Progress}
+	rows := logreg.Sparse{Width: len(b.Terms)}
+	for i, history := range histories {
+		// Every class weighs the same, and so does every subject of a class however much it wrote.
+		// Half of a subject's weight goes to its whole history, and half is spread over all its rows.
+		label := t.Subjects[i].Label
+		weight := 1 / (shares[label] * float64(len(shares)))
+		for _, row := range history {
+			normalize(row.Values, row, b.Scales)
+			rows.Rows = append(rows.Rows, row)
+			problem.Labels = append(problem.Labels, label)
+			problem.Weights = append(problem.Weights, weight/2/float64(len(history)))
+		}
+		problem.Weights[len(problem.Weights)-1] += weight / 2
+	}
+	problem.Rows = rows
+	if b.Model, err = problem.Fit(ctx); err != nil {
+		return err
+	}
+	return bagFile.Write(t.ModelDir, b)
+}
+
+// eachSubject calls f with each subject's index, on all threads.
+func eachSubject(ctx context.Context, t sdk.Training, note string, f func(i int)) error {
+	var group errgroup.Group
+	group.SetLimit(max(t.Threads, 1))
+	const batch = 16
+	for from := 0; from < len(t.Subjects) && ctx.Err() == nil; from += batch {
+		t.Progress(int64(from), int64(len(t.Subjects)), note)
+		group.Go(func() error {
+			for i := from; i < min(from+batch, len(t.Subjects)); i++ {
+				f(i)
+			}
+			return nil
+		})
+	}
+	return cmp.Or(group.Wait(), ctx.Err())
+}
+
+// countUsers counts, for each term, the subjects that use it.
+func countUsers(ctx context.Context, t sdk.Training, cleaner *socialtext.Cleaner) (map[term]int32, error) {
+	users := map[term]int32{}
+	var mutex sync.Mutex
+	return users, eachSubject(ctx, t, "choosing words", func(i int) {
+		used := map[term]struct{}{}
+		for _, post := range t.Subjects[i].Posts {
+			eachTerm(cleaner.Clean(post.Content()), func(t term) { used[t] = struct{}{} })
+		}
+		mutex.Lock()
+		defer mutex.Unlock()
+		for t := range used {
+			users[t]++
+		}
+	})
+}
+
+func frequentWords(subjects []sdk.Subject) []string {
+	users := map[string]int32{}
+	for _, subject := range subjects {
+		used := map[string]bool{}
+		for _, post := range subject.Posts {
+			text := fold(post.Content())
+			for word := range words(socialtext.WithoutHashtags(text)) {
+				used[word] = true
+			}
+		}
+		for word := range used {
+			users[word]++
+		}
+	}
+	return commonest(users, maxHashtagWords, len(subjects))
+}
+
+// commonest lists the keys with the most users first. What one subject alone uses says nothing of
+// others and is left out, unless there are so few subjects that this would leave next to nothing.
+func commonest[Key cmp.Ordered](users map[Key]int32, limit, subjects int) []Key {
+	if subjects >= 20 {
+		maps.DeleteFunc(users, func(_ Key, n int32) bool { return n < 2 })
+	}
+	type entry struct {
+		key   Key
+		users int32
+	}
+	entries := make([]entry, 0, len(users))
+	for key, n := range users {
+		entries = append(entries, entry{key, n})
+	}
+	slices.SortFunc(entries, func(a, b entry) int { return cmp.Or(cmp.Compare(b.users, a.users), cmp.Compare(a.key, b.key)) })
+	keys := make([]Key, min(limit, len(entries)))
+	for i := range keys {
+		keys[i] = entries[i].key
+	}
+	return keys
+}
+
+// prefixes returns the damped counts of a history after 1, 2, 4, 8 … posts and at its end, so that
+// the model also learns from the short histories on which it must decide early.
+func prefixes(posts []sdk.Post, cleaner *socialtext.Cleaner, columns map[term]int32) []logreg.SparseRow {
+	var rows []logreg.SparseRow
+	var seen, counts []int32
+	places := map[term]int{}
+	for i, post := range posts {
+		eachTerm(cleaner.Clean(post.Content()), func(t term) {
+			if place, again := places[t]; again {
+				counts[place]++
+			} else if column, known := columns[t]; known {
+				places[t] = len(seen)
+				seen, counts = append(seen, column), append(counts, 1)
+			}
+		})
+		if read := i + 1; read&(read-1) == 0 || read == len(posts) {
+			values := make([]float32, len(counts))
+			for place, count := range counts {
+				values[place] = float32(damp(count))
+			}
+			rows = append(rows, logreg.SparseRow{Values: values})
+		}
+	}
+	for i := range rows { // columns are in order of first use, so the rows can share them
+		rows[i].Columns = seen[:len(rows[i].Values)]
+	}
+	return rows
+}
+
+// normalize writes a row's values, scaled and brought to length 1.
+func normalize(into []float32, row logreg.SparseRow, scales []float32) {
+	square := 0.0
+	for j, column := range row.Columns {
+		into[j] = row.Values[j] * scales[column]
+		square += float64(into[j]) * float64(into[j])
+	}
+	length := float32(math.Sqrt(square))
+	for j := range into {
+		into[j] /= length
+	}
+}
+
+// favourTelling multiplies each term's scale by the z-score of its strongest correlation with a
+// class, where that exceeds 1. Under an even penalty the few words that matter would be shrunk as
+// hard as the thousands that do not.
+func favourTelling(scales []float32, histories [][]logreg.SparseRow, subjects []sdk.Subject, shares []float64) {
+	squares := make([]float64, len(scales))
+	sums := make([][]float64, len(shares)) // by class and column
+	for class := range sums {
+		sums[class] = make([]float64, len(scales))
+	}
+	for i, history := range histories {
+		whole := history[len(history)-1]
+		values := make([]float32, len(whole.Values))
+		normalize(values, whole, scales)
+		for j, column := range whole.Columns {
+			x := float64(values[j])
+			sums[subjects[i].Label][column] += x
+			squares[column] += x * x
+		}
+	}
+	for column := range scales {
+		total, z := 0.0, 1.0
+		for class := range sums {
+			total += sums[class][column]
+		}
+		spread := max(squares[column]-total*total/float64(len(subjects)), 0)
+		for class, share := range shares {
+			z = max(z, math.Abs(sums[class][column]-share*total)/math.Sqrt(share*(1-share)*spread+1e-12))
+		}
+		scales[column] *= float32(z)
+	}
+}
