@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 )
 
 // keyVersion changes when keys are made in another way. A test pins it.
@@ -23,8 +24,9 @@ func Key(parts ...any) string {
 	return hex.EncodeToString(h.Sum(nil)[:16])
 }
 
-// Digest hashes what a file or folder holds, wherever it lies. A model's manifest is left out.
-func Digest(path string) (string, error) {
+// Digest hashes what a file or folder holds, wherever it lies. Of a folder it leaves out a model's
+// manifest, what tools keep there, and the paths to skip.
+func Digest(path string, skip ...string) (string, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return "", err
@@ -32,12 +34,22 @@ func Digest(path string) (string, error) {
 	if !info.IsDir() {
 		return digestFile(path, info)
 	}
+	skipped := map[string]bool{}
+	for _, other := range append(skip, filepath.Join(path, manifestName)) {
+		skipped[absolute(other)] = true
+	}
 	digests := map[string]string{}
 	err = fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
-		if err != nil || entry.IsDir() || name == manifestName {
+		if err != nil || name == "." {
 			return err
 		}
-		file := filepath.Join(path, name)
+		file := absolute(filepath.Join(path, name))
+		switch leftOut := skipped[file] || slices.Contains(toolFiles, entry.Name()); {
+		case leftOut && entry.IsDir():
+			return fs.SkipDir
+		case leftOut || entry.IsDir():
+			return nil
+		}
 		if info, err := os.Stat(file); err == nil { // a dangling link holds nothing
 			digests[name], err = digestFile(file, info)
 			return err
@@ -45,6 +57,13 @@ func Digest(path string) (string, error) {
 		return nil
 	})
 	return Key(digests), err
+}
+
+var toolFiles = []string{".git", ".venv", "__pycache__", ".DS_Store"}
+
+func absolute(path string) string {
+	path, _ = filepath.Abs(path) // without a working folder, nothing is skipped
+	return path
 }
 
 func digestFile(path string, info fs.FileInfo) (string, error) {

@@ -1,0 +1,28 @@
+package replay
+
+import (
+	"earlymark/harness/collection"
+	"earlymark/harness/trace"
+)
+
+// A Shard is every Count-th subject, by number, from Index on. The zero Shard is all of them.
+// Subjects keep their numbers, so a plugin whose subjects are independent cannot tell.
+type Shard struct{ Index, Count int }
+
+// Whole reports whether the shard holds every subject.
+func (s Shard) Whole() bool { return s.Count <= 1 }
+
+func (s Shard) holds(subject collection.Subject) bool {
+	return s.Whole() || subject.Number%s.Count == s.Index
+}
+
+// Merge joins the finished traces of all of a collection's shards, in order, into the trace that a
+// whole replay gives.
+func Merge(c *collection.Collection, shards []*trace.Trace) *trace.Trace {
+	whole := trace.New(len(c.Subjects), shards[0].Classes)
+	whole.Rounds, whole.Finished = c.Rounds(), true
+	for i, s := range c.Subjects {
+		whole.Subjects[i] = shards[s.Number%len(shards)].Subjects[i]
+	}
+	return whole
+}

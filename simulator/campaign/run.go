@@ -1,0 +1,190 @@
+package campaign
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"earlymark/harness/metrics"
+	"earlymark/harness/schedule"
+	"earlymark/harness/sdk"
+	"earlymark/harness/tune"
+	"earlymark/simulator/store"
+)
+
+// A Run is one system to evaluate.
+type Run struct {
+	Name, Team string
+	// Plugin names a bundled plugin, and Command starts another. With Trained, both may be empty.
+	Plugin  string
+	Command []string
+	Options sdk.Options
+	// Seed is nil where the campaign's applies.
+	Seed *int64
+	// Trained is a model folder to use in place of training.
+	Trained string
+	// TrainSubjects, if not 0, is how many subjects to train on.
+	TrainSubjects int
+	// Undersample, if not 0, is the share of positives to reach by dropping negative subjects.
+	Undersample float64
+
+	Schedule schedule.Spec
+	// Tune names the measure to tune for, among Kinds if there are any and over Grid.
+	Tune  string
+	Kinds []string
+	Grid  tune.Grid
+
+	Timeout time.Duration
+	Memory  int64
+	Network bool
+	// Env names the variables that the plugin gets besides the harmless ones.
+	Env []string
+
+	// Axes are the crossed values that the run stands for, and group is the name it was crossed from.
+	Axes  []store.Axis
+	group string
+}
+
+// maxRuns is the limit on a campaign's runs, once crossed.
+const maxRuns = 2000
+
+func (c *Campaign) readRuns(tables []map[string]any, order crossOrder) error {
+	for i, table := range tables {
+		s := newSection(table)
+		name := s.text("name", "")
+		if name == "" {
+			return fmt.Errorf("[[run]] number %d needs a name", i+1)
+		}
+		variants, err := cross(s, order.of(i), maxRuns-len(c.Runs))
+		if err != nil {
+			return fmt.Errorf("run %q: %w", name, err)
+		}
+		for _, v := range variants {
+			run, err := c.readRun(newSection(v.table))
+			run.Name, run.group, run.Axes = name+v.suffix, name, v.axes
+			if err != nil {
+				return fmt.Errorf("run %q: %w", run.Name, err)
+			}
+			if slices.ContainsFunc(c.Runs, func(other Run) bool { return other.Name == run.Name }) {
+				return fmt.Errorf("two runs are named %q; give each a name of its own", run.Name)
+			}
+			c.Runs = append(c.Runs, run)
+		}
+	}
+	return nil
+}
+
+func (c *Campaign) readRun(s *section) (Run, error) {
+	run := Run{
+		Name: s.text("name", ""), Team: s.text("team", ""),
+		Plugin: s.text("plugin", ""), Command: s.texts("command"), Options: s.table("options"),
+		Trained:       c.resolve(s, s.text("trained", "")),
+		TrainSubjects: int(s.whole("train_subjects", 0)), Undersample: s.share("undersample", 0),
+		Tune: s.text("tune", ""), Kinds: s.texts("kinds"), Grid: readGrid(s),
+		Timeout: one(s, "timeout", 0, asDuration, `a time in quotes, such as "30s" or "5m"`),
+		Memory:  one(s, "memory", 0, asBytes, `a size in quotes, such as "8GB"`),
+		Network: s.flag("network"), Env: s.texts("env"),
+	}
+	if s.has("seed") {
+		run.Seed = new(s.whole("seed", 0))
+	}
+	for i, word := range run.Command {
+		run.Command[i] = expand(s, word)
+	}
+	if spec := s.table("schedule"); spec != nil {
+		var err error
+		if run.Schedule, err = schedule.ParseSpec(newSection(spec).values); err != nil {
+			s.failf("%w", err)
+		}
+	}
+	s.has("cross")
+	if err := s.done(); err != nil {
+		return run, err
+	}
+	if err := cmp.Or(c.checkSystem(run), c.checkTuning(run)); err != nil || run.Tune == "" {
+		return run, err
+	}
+	c.Params = c.Params.Including(run.Tune)
+	measure, err := metrics.Find(c.Params.Decision(), run.Tune)
+	if err != nil {
+		return run, fmt.Errorf("tune: %w", err)
+	}
+	run.Tune = measure.Name
+	return run, nil
+}
+
+func (c *Campaign) checkSystem(run Run) error {
+	_, err := json.Marshal(run.Options)
+	switch {
+	case run.Plugin != "" && len(run.Command) > 0:
+		return errors.New("has both plugin and command; remove one")
+	case run.Plugin == "" && len(run.Command) == 0 && run.Trained == "":
+		return errors.New(`needs plugin = "…" for a bundled plugin, or command = ["…"] for your own`)
+	case len(run.Command) > 0 && run.Command[0] == "":
+		return errors.New("the command's first word must name a program")
+	case err != nil:
+		return errors.New("the options' numbers must be finite")
+	case run.TrainSubjects < 0 || run.TrainSubjects == 1:
+		return errors.New("train_subjects must be at least 2")
+	case run.Trained != "" && (run.TrainSubjects > 0 || run.Undersample > 0):
+		return errors.New("is trained already, so train_subjects and undersample would do nothing; remove them")
+	case run.Undersample > 0 && c.Task == sdk.Classify:
+		return errors.New("undersample is for early detection; remove it")
+	}
+	return nil
+}
+
+func (c *Campaign) checkTuning(run Run) error {
+	switch {
+	case c.Task == sdk.Classify && (run.Tune != "" || run.Schedule.Values != nil):
+		return errors.New("schedule and tune are for early detection; a classifier's highest score wins")
+	case run.Tune == "" && (run.Grid != nil || run.Kinds != nil):
+		return errors.New(`grid and kinds need a measure to tune for, such as tune = "erde50"`)
+	case run.Kinds != nil && run.Schedule.Kind != "":
+		return errors.New("has both kinds and a schedule's kind; remove one")
+	case run.Tune == "":
+		return nil
+	case c.Train == nil && (c.Validation == nil || c.TuneOnTrain):
+		return errors.New("tuning never uses a test set; add a [validation] or [train] set")
+	case c.Validation == nil && c.Holdout == 0 && !c.TuneOnTrain:
+		return errors.New(`with holdout = 0 there is nothing to tune on; add a [validation] set, or tune_on = "train"`)
+	}
+	return nil
+}
+
+func readGrid(s *section) tune.Grid {
+	table := s.table("grid")
+	if table == nil {
+		return nil
+	}
+	grid, g := tune.Grid{}, newSection(table)
+	for name, value := range g.values {
+		if text, ok := value.(string); ok {
+			var err error
+			if grid[name], err = tune.ParseValues(text); err != nil {
+				s.failf("grid: %s: %w", name, err)
+			}
+		} else if grid[name], ok = listOf(asNumber)(value); !ok {
+			s.failf(`grid: %s must be a list of numbers, or a range such as "0.2:1:0.05"`, name)
+		}
+	}
+	return grid
+}
+
+func asDuration(value any) (time.Duration, bool) {
+	text, _ := value.(string)
+	duration, err := time.ParseDuration(text)
+	return duration, err == nil && duration > 0
+}
+
+func asBytes(value any) (int64, bool) {
+	text, _ := value.(string)
+	size, err := humanize.ParseBytes(text)
+	return int64(size), err == nil && size >= 1<<20 && size <= math.MaxInt64
+}

@@ -1,0 +1,122 @@
+package campaign
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"earlymark/harness/collection"
+	"earlymark/harness/sdk"
+	"earlymark/simulator/synth"
+)
+
+// A Set is a collection that the campaign trains, tunes or tests on.
+type Set struct {
+	Name   string
+	Source collection.Source
+	// Synth, if set, generates the collection in place of Source.
+	Synth *synth.Options
+}
+
+// Load reads or generates the collection.
+func (s Set) Load() (*collection.Collection, error) {
+	if s.Synth != nil {
+		return synth.Generate(*s.Synth), nil
+	}
+	return collection.Load(s.Source)
+}
+
+// Sets lists the training and validation sets, where there are any, and then the test sets.
+func (c *Campaign) Sets() []Set {
+	var sets []Set
+	for _, set := range []*Set{c.Train, c.Validation} {
+		if set != nil {
+			sets = append(sets, *set)
+		}
+	}
+	return append(sets, c.Tests...)
+}
+
+func (c *Campaign) readSets(train, validation map[string]any, tests []map[string]any) (err error) {
+	if c.Train, err = c.readSet("train", train); err != nil {
+		return fmt.Errorf("[train]: %w", err)
+	}
+	if c.Validation, err = c.readSet("validation", validation); err != nil {
+		return fmt.Errorf("[validation]: %w", err)
+	}
+	for _, table := range tests {
+		set, err := c.readSet("test", table)
+		if err != nil {
+			return fmt.Errorf("[[test]]: %w", err)
+		}
+		if slices.ContainsFunc(c.Tests, func(other Set) bool { return other.Name == set.Name }) {
+			return fmt.Errorf("two test sets are named %q; give each a name of its own", set.Name)
+		}
+		c.Tests = append(c.Tests, *set)
+	}
+	return nil
+}
+
+func (c *Campaign) readSet(name string, table map[string]any) (*Set, error) {
+	if table == nil {
+		return nil, nil
+	}
+	s := newSection(table)
+	set := &Set{Name: cmp.Or(s.text("name", ""), name)}
+	for _, path := range s.texts("posts") {
+		set.Source.Posts = append(set.Source.Posts, c.resolve(s, path))
+	}
+	set.Source.Truth = c.resolve(s, s.text("truth", ""))
+	set.Source.Labels = collection.Labels{Classify: c.Task == sdk.Classify, Column: s.text("label", "")}
+	set.Source.Skip = s.texts("skip")
+	generate := s.table("synth")
+	switch err := s.done(); {
+	case err != nil:
+		return nil, err
+	case generate == nil && (len(set.Source.Posts) == 0 || slices.Contains(set.Source.Posts, "")):
+		return nil, errors.New("posts is missing: a file, a folder, or a list of either")
+	case generate == nil:
+		return set, nil
+	case len(table) > 2 || len(table) == 2 && !s.has("name") || c.Task == sdk.Classify:
+		return nil, errors.New("synth makes the posts and labels of an early-detection set, and goes with no key but name")
+	}
+	g := newSection(generate)
+	set.Synth = &synth.Options{
+		Subjects: int(g.whole("subjects", 300)), MaxPosts: int(g.whole("max_posts", 200)),
+		Positives: g.share("positives", 0.15), Seed: g.whole("seed", 1),
+	}
+	if err := cmp.Or(g.done(), set.Synth.Check()); err != nil {
+		return nil, fmt.Errorf("synth: %w", err)
+	}
+	return set, nil
+}
+
+// resolve makes a path relative to the campaign's folder.
+func (c *Campaign) resolve(s *section, path string) string {
+	if path = expand(s, path); path == "" || filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(c.Dir, path)
+}
+
+var variable = regexp.MustCompile(`\$\{(\w+)(:-[^}]*)?\}`)
+
+// expand replaces ${VAR} and ${VAR:-default}, and a leading ~/.
+func expand(s *section, text string) string {
+	if rest, ok := strings.CutPrefix(text, "~/"); ok {
+		text = "${HOME}/" + rest
+	}
+	return variable.ReplaceAllStringFunc(text, func(use string) string {
+		match := variable.FindStringSubmatch(use)
+		value := os.Getenv(match[1])
+		if value == "" && match[2] == "" {
+			s.failf("the variable %s is not set", match[1])
+		}
+		return cmp.Or(value, strings.TrimPrefix(match[2], ":-"))
+	})
+}

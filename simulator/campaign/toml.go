@@ -1,0 +1,79 @@
+package campaign
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+
+	"earlymark/harness/textfile"
+)
+
+// maxNesting is the limit on nested tables and lists. The parser's cost grows with its square.
+const maxNesting = 50
+
+var longDottedKey = regexp.MustCompile(fmt.Sprintf(`(\.\s*([\w-]+|"[^"\n]*"|'[^'\n]*')\s*){%d}`, maxNesting))
+
+// crossOrder lists, for each [[run]], the keys under its cross in the order written.
+type crossOrder [][]toml.Key
+
+func decode(path, text string) (map[string]any, crossOrder, error) {
+	if line := tooDeep(text); line > 0 {
+		return nil, nil, textfile.Errorf(path, line, "tables and lists are nested deeper than the limit of %d", maxNesting)
+	}
+	var top map[string]any
+	meta, err := toml.Decode(text, &top)
+	if broken, ok := errors.AsType[toml.ParseError](err); ok {
+		return nil, nil, textfile.Errorf(path, broken.Position.Line, "%s%s", broken.Message, hint(text, broken))
+	}
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", path, err)
+	}
+	var order crossOrder
+	for _, key := range meta.Keys() {
+		switch {
+		case !strings.EqualFold(key[0], "run"):
+		case len(key) == 1:
+			order = append(order, nil)
+		case len(key) > 2 && strings.EqualFold(key[1], "cross") && len(order) > 0:
+			order[len(order)-1] = append(order[len(order)-1], key[2:])
+		}
+	}
+	return top, order, nil
+}
+
+func tooDeep(text string) (line int) {
+	depth := 0
+	for i, row := range strings.Split(text, "\n") {
+		for _, r := range row {
+			switch r {
+			case '[', '{':
+				if depth++; depth > maxNesting {
+					return i + 1
+				}
+			case ']', '}':
+				depth = max(0, depth-1)
+			}
+		}
+		if strings.Count(row, ".") >= maxNesting && longDottedKey.MatchString(row) {
+			return i + 1
+		}
+	}
+	return 0
+}
+
+// hint names the remedy for the slips that word processors and Windows paths cause.
+func hint(text string, broken toml.ParseError) string {
+	lines := strings.Split(text, "\n")
+	switch line := lines[max(0, min(len(lines), broken.Position.Line)-1)]; {
+	case strings.ContainsAny(line, "“”‘’"):
+		return `; use straight quotes (")`
+	case strings.Contains(line, `\`):
+		return "; write paths with /"
+	case strings.Contains(line, "\u00a0"):
+		return "; the line has a no-break space"
+	}
+	return ""
+}

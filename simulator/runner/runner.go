@@ -1,0 +1,154 @@
+// Package runner carries out a campaign: it trains, tunes and replays its runs side by side.
+//
+// Each step looks in the store first, so a repeated command does only what is missing, and runs
+// that differ only in schedule pay for one model and one trace. Bad input stops the campaign before
+// any work starts; a plugin that fails takes only its own run with it.
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"sync"
+
+	"earlymark/harness/replay"
+	"earlymark/simulator/campaign"
+	"earlymark/simulator/progress"
+	"earlymark/simulator/store"
+)
+
+// Options are how a campaign is carried out, beside what its file says.
+type Options struct {
+	// Out is the results folder.
+	Out string
+	// Bundled gives the command of each bundled plugin, by name.
+	Bundled map[string][]string
+	Display *progress.Display
+	// Jobs is how many plugins may work at a time; 0 means one for each core.
+	Jobs int
+	// Fresh reuses no stored trace.
+	Fresh bool
+	// Unconfined runs outside plugins with all the user's rights.
+	Unconfined bool
+	// LogPosts leaves the posts that plugins print in their logs.
+	LogPosts bool
+}
+
+// A Runner is a campaign whose data is loaded and whose plugins have described themselves.
+type Runner struct {
+	Options
+	Campaign *campaign.Campaign
+	Store    *store.Store
+	Data     *Data
+	// Runs are the campaign's, in its order.
+	Runs []*Run
+
+	cores        *cores
+	descriptions memo[description]
+	digests      memo[string]
+	models       memo[Model]
+	traces       memo[Replayed]
+}
+
+// New loads a campaign's data and checks its runs against their plugins. An error is bad input.
+func New(ctx context.Context, c *campaign.Campaign, options Options) (*Runner, error) {
+	if len(c.Runs) == 0 {
+		return nil, c.Errorf("has no [[run]]")
+	}
+	r := &Runner{Options: options, Campaign: c, cores: newCores(cmp.Or(options.Jobs, runtime.GOMAXPROCS(0)))}
+	var err error
+	if r.Data, err = Load(c, r.Display); err != nil {
+		return nil, err
+	}
+	if r.Store, err = store.Create(r.Out); err != nil {
+		return nil, err
+	}
+	r.Runs = make([]*Run, len(c.Runs))
+	errs := make([]error, len(c.Runs))
+	var wg sync.WaitGroup
+	for i, run := range c.Runs {
+		wg.Go(func() {
+			if r.Runs[i], errs[i] = r.plan(ctx, run); errs[i] != nil {
+				errs[i] = c.Errorf("run %q: %w", run.Name, errs[i])
+			}
+		})
+	}
+	wg.Wait()
+	return r, cmp.Or(context.Cause(ctx), cmp.Or(errs...))
+}
+
+// Evaluate carries out every run on every test set, and stores and returns the boards. A run that
+// fails is on them with its Error. If storing fails, the boards come with the error.
+func (r *Runner) Evaluate(ctx context.Context) ([]store.Board, error) {
+	boards := make([]store.Board, len(r.Data.Tests))
+	for i, test := range r.Data.Tests {
+		boards[i] = test.Board(r.Campaign)
+		boards[i].Runs = make([]store.Run, len(r.Runs))
+	}
+	for _, run := range r.Runs {
+		r.cores.expect(run)
+	}
+	var wg sync.WaitGroup
+	for n, run := range r.Runs {
+		wg.Go(func() {
+			defer r.cores.forget(run)
+			result, err := r.Fit(ctx, run)
+			for i, test := range r.Data.Tests {
+				boards[i].Runs[n] = r.test(ctx, run, test, result, err)
+			}
+		})
+	}
+	wg.Wait()
+	if ctx.Err() != nil {
+		return nil, context.Cause(ctx)
+	}
+	var errs []error
+	for _, b := range boards {
+		errs = append(errs, r.Store.Save(b))
+	}
+	return boards, cmp.Or(errs...)
+}
+
+// Fit takes a run as far as it goes without a test set: the result has its model's cost, its
+// schedule and its provenance.
+func (r *Runner) Fit(ctx context.Context, run *Run) (store.Run, error) {
+	result := store.Run{Name: run.Name, Team: run.Team, Axes: run.Axes, Provenance: run.provenance()}
+	model, err := r.Model(ctx, run)
+	if err != nil {
+		return result, err
+	}
+	result.Training, result.Provenance.Model = model.Cost, model.Digest
+	result.Schedule, result.Provenance.Tuning, err = r.schedule(ctx, run)
+	return result, err
+}
+
+func (r *Runner) test(ctx context.Context, run *Run, test *Set, result store.Run, err error) store.Run {
+	var replayed Replayed
+	if err == nil {
+		replayed, err = r.Trace(ctx, run, test, replay.Shard{})
+	}
+	if err != nil {
+		result.Error = err.Error()
+		return result
+	}
+	result.TraceKey, result.Trace, result.Replay = replayed.Key, replayed.Trace, replayed.Cost
+	return result
+}
+
+// failed words a step's error to follow the run's name: `run "x" failed in round 40: …`.
+func failed(step string, err error) error {
+	if _, ok := errors.AsType[*replay.RoundError](err); ok {
+		return fmt.Errorf("failed %w", err)
+	}
+	return fmt.Errorf("failed %s: %w", step, err)
+}
+
+// A memo does each piece of work once, however many runs ask for it.
+type memo[T any] struct{ calls sync.Map }
+
+func (m *memo[T]) do(key string, work func() (T, error)) (T, error) {
+	call, _ := m.calls.LoadOrStore(key, sync.OnceValues(work))
+	return call.(func() (T, error))()
+}
