@@ -31,7 +31,9 @@ func newSection(table map[string]any) *section {
 // plainKey makes "Rank-By" the same as "rank_by".
 func plainKey(key string) string { return strings.ReplaceAll(strings.ToLower(key), "-", "_") }
 
-func (s *section) failf(format string, args ...any) { s.err = cmp.Or(s.err, fmt.Errorf(format, args...)) }
+func (s *section) failf(format string, args ...any) {
+	s.err = cmp.Or(s.err, fmt.Errorf(format, args...))
+}
 
 func (s *section) has(key string) bool {
 	if !slices.Contains(s.known, key) {
@@ -117,13 +119,17 @@ func asName(value any) (string, bool) {
 	return as[string](value)
 }
 
-func (s *section) text(key, otherwise string) string { return one(s, key, otherwise, asName, "text in quotes") }
+func (s *section) text(key, otherwise string) string {
+	return one(s, key, otherwise, asName, "text in quotes")
+}
 
 func (s *section) texts(key string) []string {
 	return one(s, key, nil, listOf(asName), "text in quotes, or a list of such")
 }
 
-func (s *section) flag(key string) bool { return one(s, key, false, as[bool], "true or false, without quotes") }
+func (s *section) flag(key string) bool {
+	return one(s, key, false, as[bool], "true or false, without quotes")
+}
 
 func (s *section) whole(key string, otherwise int64) int64 {
 	return one(s, key, otherwise, as[int64], "a whole number, without quotes")

@@ -82,13 +82,13 @@ func (c *Campaign) readSet(name string, table map[string]any) (*Set, error) {
 		return nil, errors.New("posts is missing: a file, a folder, or a list of either")
 	case generate == nil:
 		return set, nil
-	case len(table) > 2 || len(table) == 2 && !s.has("name") || c.Task == sdk.Classify:
+	case set.Source.Posts != nil || set.Source.Truth != "" || set.Source.Skip != nil || c.Task == sdk.Classify:
 		return nil, errors.New("synth makes the posts and labels of an early-detection set, and goes with no key but name")
 	}
-	g := newSection(generate)
+	g, usual := newSection(generate), synth.Usual()
 	set.Synth = &synth.Options{
-		Subjects: int(g.whole("subjects", 300)), MaxPosts: int(g.whole("max_posts", 200)),
-		Positives: g.share("positives", 0.15), Seed: g.whole("seed", 1),
+		Subjects: int(g.whole("subjects", int64(usual.Subjects))), MaxPosts: int(g.whole("max_posts", int64(usual.MaxPosts))),
+		Positives: g.share("positives", usual.Positives), Seed: g.whole("seed", usual.Seed),
 	}
 	if err := cmp.Or(g.done(), set.Synth.Check()); err != nil {
 		return nil, fmt.Errorf("synth: %w", err)

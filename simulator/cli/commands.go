@@ -4,11 +4,22 @@ import "github.com/spf13/cobra"
 
 var commands = []func(*app) *cobra.Command{
 	// Evaluating
+	(*app).demoCommand,
+	(*app).runCommand,
+	(*app).scoreCommand,
+	(*app).checkCommand,
+	(*app).tuneCommand,
+	(*app).trainCommand,
+	(*app).inspectCommand,
+	(*app).synthCommand,
+	(*app).measuresCommand,
 
 	// Looking at results
+	(*app).exportCommand,
 
 	// Plugins
 	(*app).plugin,
+	(*app).pluginCommand,
 
 	// Serving
 }

@@ -28,6 +28,9 @@ type Options struct {
 	Seed      int64
 }
 
+// Usual returns the options of a small collection.
+func Usual() Options { return Options{Subjects: 300, MaxPosts: 200, Positives: 0.15, Seed: 1} }
+
 // Check says what is wrong with the options.
 func (o Options) Check() error {
 	switch {

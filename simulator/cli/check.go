@@ -1,0 +1,131 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"math"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"earlymark/harness/textfile"
+	"earlymark/simulator/expect"
+	"earlymark/simulator/grid"
+	"earlymark/simulator/store"
+)
+
+func (a *app) checkCommand() *cobra.Command {
+	var (
+		how       running
+		path      string
+		update    bool
+		tolerance float64
+		format    grid.Format
+	)
+	cmd := &cobra.Command{
+		Use:   "check CAMPAIGN.toml --expect FILE",
+		Short: "Test that a campaign's measures are still those of a committed file",
+		Long: "Test that a campaign's measures are still those of a committed file.\n\n" +
+			"Every run is replayed anew. The exit status is 1 if a measure has moved beyond the tolerance,\nor a run is missing, extra or failed.",
+		Example: "  earlymark check campaign.toml --expect expected.json --update\n  earlymark check campaign.toml --expect expected.json",
+		Args:    takes(1, 1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if path == "" || !(tolerance >= 0) || math.IsInf(tolerance, 0) || len(how.only) > 0 {
+				return errors.New("check takes a whole campaign, --expect FILE, and a --tolerance from 0")
+			}
+			c, err := how.read(args[0])
+			if err != nil {
+				return err
+			}
+			old, err := expect.Read(path)
+			if err != nil && (!update || !errors.Is(err, fs.ErrNotExist)) {
+				return err
+			}
+			if err == nil && !cmd.Flags().Changed("tolerance") {
+				tolerance = old.Tolerance
+			}
+			how.Fresh = true
+			boards, err := a.evaluate(cmd.Context(), c, &how)
+			if err != nil {
+				return err
+			}
+			now := expect.Of(boards, tolerance)
+			if len(now.Boards) == 0 {
+				return c.Errorf("no test set has labels, so there is nothing to check")
+			}
+			differences := old.Compare(now)
+			switch {
+			case update && anyFailed(boards):
+				fmt.Fprintf(a.stderr, "%s is left as it was, since a run failed\n", path)
+				return errFailed
+			case update:
+				if err := now.Write(path); err != nil {
+					return textfile.Plain(err)
+				}
+				fmt.Fprintf(a.stderr, "wrote %s (%s)\n", path, textfile.Count(len(differences), "change"))
+				return nil
+			}
+			if err := a.showDifferences(format, differences, path, tolerance); err != nil {
+				return err
+			}
+			if len(differences) > 0 || anyFailed(boards) {
+				return errFailed
+			}
+			return nil
+		},
+	}
+	how.register(cmd)
+	how.registerChoice(cmd)
+	_ = cmd.Flags().MarkHidden("run") // it was just registered
+	cmd.Flags().StringVar(&path, "expect", "", "the `file` of expected measures")
+	cmd.Flags().BoolVar(&update, "update", false, "write the file anew")
+	cmd.Flags().Float64Var(&tolerance, "tolerance", expect.DefaultTolerance, "the largest difference that passes, in place of the file's")
+	registerFormat(cmd, &format)
+	return cmd
+}
+
+func anyFailed(boards []store.Board) bool {
+	return slices.ContainsFunc(boards, func(b store.Board) bool {
+		return slices.ContainsFunc(b.Runs, func(r store.Run) bool { return r.Error != "" })
+	})
+}
+
+func (a *app) showDifferences(format grid.Format, differences []expect.Difference, path string, tolerance float64) error {
+	table := grid.Grid{
+		Title:  fmt.Sprintf("%s from %s, beyond %g", textfile.Count(len(differences), "difference"), path, tolerance),
+		Header: []string{"Board", "Run", "Measure", "Old", "New"},
+		Keys:   3,
+		Notes:  []string{"If these are meant, run the command again with --update."},
+	}
+	list := []grid.Object{}
+	for _, d := range differences {
+		cell := func(v expect.Value) (grid.Cell, any) {
+			switch {
+			case !v.Present:
+				return grid.Figure("missing"), "missing"
+			case d.Measure == "":
+				return grid.Figure("present"), "present"
+			case v.Number == nil:
+				return grid.Figure("undefined"), nil
+			}
+			return grid.Float(*v.Number, -1), *v.Number
+		}
+		oldCell, oldValue := cell(d.Old)
+		newCell, newValue := cell(d.New)
+		table.Add(grid.Text(d.Board), grid.Text(d.Run), grid.Text(cmp.Or(d.Measure, "(the run)")), oldCell, newCell)
+		list = append(list, grid.Object{
+			{Key: "board", Value: d.Board}, {Key: "run", Value: d.Run}, {Key: "measure", Value: d.Measure},
+			{Key: "old", Value: oldValue}, {Key: "new", Value: newValue},
+		})
+	}
+	switch {
+	case format == grid.JSON:
+		return grid.WriteJSON(a.stdout, grid.Object{{Key: "tolerance", Value: tolerance}, {Key: "differences", Value: list}})
+	case len(differences) == 0 && format != grid.CSV:
+		_, err := fmt.Fprintf(a.stdout, "No measure differs from %s by more than %g.\n", path, tolerance)
+		return err
+	}
+	return grid.Write(a.stdout, format, table)
+}

@@ -1,0 +1,38 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"io"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/google/renameio/v2"
+
+	"earlymark/harness/textfile"
+)
+
+// writeAtomically leaves a file whole or as it was.
+func writeAtomically(path string, write func(io.Writer) error) error {
+	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(0o666))
+	if err != nil {
+		return textfile.Plain(err)
+	}
+	defer file.Cleanup() //nolint:errcheck // it does nothing once the file is in place
+	w := bufio.NewWriter(file)
+	if err := cmp.Or(write(w), w.Flush()); err != nil {
+		return err
+	}
+	return file.CloseAtomicallyReplace()
+}
+
+var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)
+
+// shellWord quotes a user's text for a command that they may paste.
+func shellWord(text string) string {
+	if plainWord.MatchString(text) {
+		return text
+	}
+	return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'"
+}

@@ -1,0 +1,139 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"earlymark/harness/collection"
+	"earlymark/harness/metrics"
+	"earlymark/harness/sdk"
+	"earlymark/harness/submission"
+	"earlymark/harness/textfile"
+	"earlymark/simulator/store"
+)
+
+// labelling holds the flags that say where labels are and how to read them.
+type labelling struct{ truth, task, column string }
+
+func (l *labelling) register(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&l.truth, "truth", "", "the `file` of ids and gold labels")
+	cmd.Flags().StringVar(&l.task, "task", string(sdk.Early), "early or classify")
+	cmd.Flags().StringVar(&l.column, "label", "", "the heading or number of the `column` that holds the gold labels")
+}
+
+func (l *labelling) labels() (sdk.Task, collection.Labels, error) {
+	task := sdk.Task(strings.ToLower(cmp.Or(l.task, string(sdk.Early))))
+	if task != sdk.Early && task != sdk.Classify {
+		return "", collection.Labels{}, fmt.Errorf("--task must be early or classify, not %q", l.task)
+	}
+	return task, collection.Labels{Classify: task == sdk.Classify, Column: l.column}, nil
+}
+
+// board is an empty board on the truth.
+func (l *labelling) board(rules *rules) (store.Board, error) {
+	task, how, err := l.labels()
+	if err != nil {
+		return store.Board{}, err
+	}
+	if l.truth == "" {
+		return store.Board{}, errors.New("--truth is missing: name the file of ids and gold labels")
+	}
+	b := store.Board{Name: "test", Task: task, RankBy: store.DefaultRankBy(task), Seed: 1}
+	if b.Params, err = rules.apply(metrics.Official()); err != nil {
+		return b, err
+	}
+	if b.Truth, err = collection.ReadTruth(l.truth, how); err == nil && task == sdk.Early && !b.Truth.HasPositives() {
+		err = fmt.Errorf("%s: %w", l.truth, collection.ErrNoPositives)
+	}
+	return b, err
+}
+
+func (a *app) scoreCommand() *cobra.Command {
+	var (
+		gold      labelling
+		out, name string
+		v         view
+		rules     rules
+	)
+	cmd := &cobra.Command{
+		Use:   "score --truth FILE LOG...",
+		Short: "Rank submitted files",
+		Long: "Rank submitted files. A run is named after its file, less the extension; in a name like\nTEAM#2, TEAM is its team.\n\n" +
+			"A decision log is a table with the columns subject, round (from 1), decision (0 or 1) and,\n" +
+			"optionally, score. For --task classify, a file has the columns id and label.",
+		Example: "  earlymark score --truth truth.txt runs/*.tsv\n  earlymark score --task classify --truth gold.csv team1.csv team2.csv",
+		Args:    takes(1, -1),
+		RunE: func(_ *cobra.Command, paths []string) error {
+			b, err := gold.board(&rules)
+			if err != nil {
+				return err
+			}
+			if err := v.check(b.Task, b.Params); err != nil {
+				return err
+			}
+			b.Name = name
+			if b.Runs, err = a.readSubmissions(b, paths); err != nil {
+				return err
+			}
+			if out != "" {
+				results, err := store.Create(out)
+				if err != nil {
+					return err
+				}
+				if err := results.Save(b); err != nil {
+					return err
+				}
+			}
+			return a.show(&v, []store.Board{b})
+		},
+	}
+	gold.register(cmd)
+	cmd.Flags().StringVar(&out, "out", "", "also store the runs in this results `folder`")
+	cmd.Flags().StringVar(&name, "board", "test", "the board's `name`")
+	v.register(cmd)
+	rules.register(cmd)
+	return cmd
+}
+
+func (a *app) readSubmissions(b store.Board, paths []string) ([]store.Run, error) {
+	read := submission.ReadLog
+	if b.Task == sdk.Classify {
+		read = submission.ReadLabels
+	}
+	runs, errs := make([]store.Run, len(paths)), make([]error, len(paths))
+	named := map[string]string{}
+	for i, path := range paths {
+		name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+		if other, taken := named[name]; taken {
+			return nil, fmt.Errorf("%s and %s would both be the run %q; rename one", other, path, name)
+		}
+		named[name], runs[i] = path, store.Run{Name: name, Provenance: store.NewProvenance(store.FromFile)}
+		if team, _, numbered := strings.Cut(name, "#"); numbered {
+			runs[i].Team = team
+		}
+	}
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, path := range paths {
+		group.Go(func() error {
+			runs[i].Trace, errs[i] = read(path, b.Truth)
+			return nil
+		})
+	}
+	if err := errors.Join(append(errs, group.Wait())...); err != nil { // an organiser wants all bad files at once
+		return nil, err
+	}
+	for i, run := range runs {
+		if foreign := submission.Foreign(run.Trace.Classes, b.Truth); len(foreign) > 0 {
+			a.note("%s: the truth has no label %s, so those answers count as wrong", paths[i], textfile.Some(foreign))
+		}
+	}
+	return runs, nil
+}

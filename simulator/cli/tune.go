@@ -1,0 +1,181 @@
+package cli
+
+import (
+	"cmp"
+	"encoding/csv"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"earlymark/harness/metrics"
+	"earlymark/harness/schedule"
+	"earlymark/harness/submission"
+	"earlymark/harness/tune"
+	"earlymark/simulator/grid"
+	"earlymark/simulator/leaderboard"
+	"earlymark/simulator/leaderboard/render"
+	"earlymark/simulator/store"
+)
+
+const inSample = "These figures are in-sample: the schedule was chosen on these very subjects, and will do worse on others."
+
+func (a *app) tuneCommand() *cobra.Command {
+	var (
+		gold         labelling
+		rules        rules
+		measure, all string
+		space        tune.Space
+		lists        []string
+		format       grid.Format
+	)
+	cmd := &cobra.Command{
+		Use:   "tune --truth FILE LOG",
+		Short: "Find the best schedule for a log of scores",
+		Long: "Find the best schedule for a log of scores, a table with the columns subject, round and score.\n" +
+			"Tune on validation subjects, never on a test set. The kinds of schedule are:\n" + kindsHelp(),
+		Example: "  earlymark tune --truth truth.txt --metric erde50 scores.tsv\n" +
+			"  earlymark tune --truth truth.txt --grid min=-1,0,1 --grid max=0:3:0.5 --grid c=1:10 scores.tsv",
+		Args: takes(1, -1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			// In --grid min=0,1 max=2,3 the later lists arrive as arguments.
+			at := slices.IndexFunc(args, func(arg string) bool { return !strings.Contains(arg, "=") })
+			if at < 0 {
+				at = len(args) - 1
+			}
+			path, lists := args[at], slices.Concat(lists, args[:at], args[at+1:])
+			b, err := gold.board(&rules)
+			if err != nil {
+				return err
+			}
+			b.Params = b.Params.Including(measure)
+			search := tune.Search{Labels: b.Truth.Labels, Space: space}
+			if search.Measure, err = metrics.Find(b.Params.Decision(), measure); err != nil {
+				return fmt.Errorf("--metric: %w", err)
+			}
+			if search.Space.Grid, err = parseGrid(lists); err != nil {
+				return err
+			}
+			if err := search.Space.Check(); err != nil {
+				return err
+			}
+			if search.Trace, err = submission.ReadScores(path, b.Truth); err != nil {
+				return err
+			}
+			var found tune.Result
+			if all == "" {
+				found, err = search.Run(cmd.Context())
+			} else {
+				err = writeAtomically(all, func(w io.Writer) (err error) {
+					out := csv.NewWriter(w)
+					search.Report = b.Params.Decision()
+					search.Visit = gridWriter(out, space.Kinds, search.Report)
+					found, err = search.Run(cmd.Context())
+					out.Flush()
+					return cmp.Or(err, out.Error())
+				})
+			}
+			if err != nil {
+				return err
+			}
+			return a.showTuned(format, b, search, found)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&gold.truth, "truth", "", "the `file` of ids and gold labels")
+	flags.StringVar(&measure, "metric", "flatency", "the decision `measure` to tune for")
+	flags.StringSliceVar(&space.Kinds, "kind", []string{"exponential"}, "the `kinds` of schedule to choose among")
+	flags.StringArrayVar(&lists, "grid", nil, "values to try, as `NAME=LIST` of numbers and ranges FROM:TO:STEP; the rest come from the scores")
+	flags.StringVar(&all, "all", "", "write every schedule's measures to this CSV `file`")
+	registerFormat(cmd, &format)
+	rules.register(cmd)
+	return cmd
+}
+
+func kindsHelp() string {
+	var text strings.Builder
+	for _, kind := range schedule.Kinds() {
+		fmt.Fprintf(&text, "\n%s\n%s", kind.Name, indented(kind.Definition))
+	}
+	return text.String() + "\n\nEvery kind also has wait, the number of first posts on which there is no alert."
+}
+
+func parseGrid(lists []string) (tune.Grid, error) {
+	values := tune.Grid{}
+	for _, list := range lists {
+		name, text, found := strings.Cut(list, "=")
+		if name = strings.ToLower(strings.TrimSpace(name)); !found || values[name] != nil {
+			return nil, fmt.Errorf("%q: tune takes one log, and one --grid NAME=LIST for each parameter", list)
+		}
+		var err error
+		if values[name], err = tune.ParseValues(text); err != nil {
+			return nil, fmt.Errorf("--grid %s: %w", name, err)
+		}
+	}
+	return values, nil
+}
+
+// gridWriter writes a header, and returns what writes a row for each schedule.
+func gridWriter(out *csv.Writer, kinds []string, measures []metrics.Measure) func(schedule.Schedule, []float64) {
+	var params []string
+	for _, name := range kinds {
+		kind, _ := schedule.Find(name) // the space has been checked
+		for _, p := range kind.Params() {
+			if !slices.Contains(params, p.Name) {
+				params = append(params, p.Name)
+			}
+		}
+	}
+	row := append([]string{"kind"}, params...)
+	for _, m := range measures {
+		row = append(row, m.Name)
+	}
+	_ = out.Write(row) // Error reports all failures
+	cell := func(value float64, defined bool) {
+		if row = append(row, ""); defined {
+			row[len(row)-1] = strconv.FormatFloat(value, 'g', -1, 64)
+		}
+	}
+	return func(s schedule.Schedule, values []float64) {
+		row = append(row[:0], s.Kind.Name)
+		for _, name := range params {
+			value, has := s.Values[name]
+			cell(value, has)
+		}
+		for _, value := range values {
+			cell(value, !math.IsNaN(value))
+		}
+		_ = out.Write(row)
+	}
+}
+
+func (a *app) showTuned(format grid.Format, b store.Board, search tune.Search, found tune.Result) error {
+	if note := found.EdgeNote(); note != "" {
+		a.note("%s", note)
+	}
+	values := leaderboard.Measure(b, store.Run{Trace: search.Trace, Schedule: &found.Best})
+	if format == grid.JSON || format == grid.CSV {
+		a.note("%s", inSample)
+	}
+	if format == grid.JSON {
+		return grid.WriteJSON(a.stdout, grid.Object{
+			{Key: "schedule", Value: found.Best}, {Key: "metrics", Value: render.Values(b.Measures(), values)},
+			{Key: "metric", Value: search.Measure.Name}, {Key: "schedules", Value: found.Schedules}, {Key: "in_sample", Value: true},
+		})
+	}
+	table := grid.Grid{
+		Title:  fmt.Sprintf("The best of %d schedules by %s", found.Schedules, search.Measure.Title),
+		Header: []string{"Schedule"}, Keys: 1,
+		Notes: []string{inSample},
+	}
+	row := []grid.Cell{grid.Text(found.Best.String())}
+	for _, m := range b.Params.Decision() {
+		table.Header, row = append(table.Header, render.Heading(m)), append(row, render.Value(m, values[m.Name]))
+	}
+	table.Add(row...)
+	return grid.Write(a.stdout, format, table)
+}
