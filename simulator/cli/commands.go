@@ -19,7 +19,6 @@ var commands = []func(*app) *cobra.Command{
 
 	// Plugins
 	(*app).plugin,
-	(*app).pluginCommand,
 
 	// Serving
 }
