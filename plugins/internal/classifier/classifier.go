@@ -44,18 +44,23 @@ func (p Plugin) Describe(config sdk.Config) (sdk.Description, error) {
 			"min": twentieths(4, 20), "max": twentieths(10, 20), "c": {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 15, 20, 30, 40, 50},
 		},
 	}
-	dir, err := hub.Find(o.Model)
-	if errors.Is(err, hub.ErrNotFetched) {
-		return d, nil
-	} else if err != nil {
-		return d, err
+	for i, name := range o.models() {
+		dir, err := hub.Find(name)
+		if errors.Is(err, hub.ErrNotFetched) {
+			continue
+		} else if err != nil {
+			return d, err
+		}
+		d.Files = append(d.Files, hub.Files(dir)...)
+		model, err := encoder.ReadModel(dir)
+		if err != nil {
+			return d, err
+		}
+		if err := o.fit(i, model); err != nil {
+			return d, err
+		}
 	}
-	d.Files = hub.Files(dir)
-	model, err := encoder.ReadModel(dir)
-	if err != nil {
-		return d, err
-	}
-	return d, o.fit(model)
+	return d, nil
 }
 
 func twentieths(from, to int) (values []float64) {
@@ -74,8 +79,12 @@ func (p Plugin) Prepare(ctx context.Context, config sdk.Config, progress sdk.Pro
 	if _, err := ortlib.Fetch(ctx, o.Device, progress); err != nil {
 		return err
 	}
-	_, err = hub.Fetch(ctx, o.Model, progress)
-	return err
+	for _, name := range o.models() {
+		if _, err := hub.Fetch(ctx, name, progress); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Train implements [sdk.Trainer].

@@ -136,6 +136,19 @@ func TestOutputsAreMatchedToClassesByName(t *testing.T) {
 	modeltest.Near(t, "trained", score(t, p, s, round("blue")), []float64{1, 0, 0}, 0.2)
 }
 
+func TestEnsembleIsTheMean(t *testing.T) {
+	first, second := modeltest.Tiny(t, "bert", colours...), modeltest.Tiny(t, "distilbert", "red", "blue", "green")
+	scores := func(model string, others ...string) []float64 {
+		s := setup(t, sdk.Classify, colours, sdk.Options{"model": model, "ensemble": others, "epochs": 0})
+		return score(t, bert.Plugin{}, s, round("one", "and another"))
+	}
+	want := scores(first)
+	for i, x := range scores(second) {
+		want[i] = (want[i] + x) / 2
+	}
+	modeltest.Near(t, "scores", scores(first, second), want, 1e-15)
+}
+
 func TestClassifierFineTunedElsewhere(t *testing.T) {
 	modeltest.Real(t, modeltest.Sentiment)
 	c := modeltest.Oracle(t, "sentiment")
@@ -180,6 +193,7 @@ func TestBadOptionsAreNamed(t *testing.T) {
 	}{
 		{"epochs", -1}, {"epochs", 0}, {"epochs", 1.5}, {"batch", 0}, {"learning_rate", 0}, {"warmup", 500}, {"weight_decay", -1},
 		{"max_tokens", 2}, {"precision", "fp16"}, {"device", "gpu"}, {"concat", "all"}, {"labels", binary}, {"dropout", 0.1},
+		{"ensemble", []string{model}},
 	} {
 		_, err := bert.Plugin{}.Describe(sdk.Config{Task: sdk.Early, Options: sdk.Options{"model": model, c.name: c.value}})
 		if err == nil || !strings.Contains(err.Error(), c.name+`"`) {

@@ -30,6 +30,8 @@ type Options struct {
 	MaxTokens int `json:"max_tokens"`
 	// Labels gives the class of each output of a classifier whose own names are not the classes.
 	Labels []string `json:"labels"`
+	// Ensemble names further classifiers, used as they are, whose probabilities are averaged in.
+	Ensemble []string `json:"ensemble"`
 	// KeepEpochs also saves the model after each earlier epoch.
 	KeepEpochs bool `json:"keep_epochs"`
 	finetune.Settings
@@ -40,7 +42,8 @@ type Options struct {
 
 func (p Plugin) options(config sdk.Config) (Options, error) {
 	o := p.Defaults
-	o.Runtime, o.Concatenation, o.Labels = encoder.Defaults(), concat.Defaults(), []string{}
+	o.Runtime, o.Concatenation = encoder.Defaults(), concat.Defaults()
+	o.Labels, o.Ensemble = []string{}, []string{}
 	if err := config.Options.Decode(&o); err != nil {
 		return o, err
 	}
@@ -50,9 +53,16 @@ func (p Plugin) options(config sdk.Config) (Options, error) {
 	return o, cmp.Or(o.Settings.Check(), o.Runtime.Check(), o.Concatenation.Check())
 }
 
-// fit refuses options that ask for a classifier which the model does not hold.
-func (o Options) fit(model *encoder.Model) error {
+// models lists all the models that the options name, Model first.
+func (o Options) models() []string { return append([]string{o.Model}, o.Ensemble...) }
+
+// fit refuses options that ask for a classifier which model i of [Options.models] does not hold.
+func (o Options) fit(i int, model *encoder.Model) error {
 	switch {
+	case i > 0 && len(model.Labels) == 0:
+		return fmt.Errorf(`option "ensemble": %s is not a sequence classifier; fine-tune it first`, o.models()[i])
+	case i > 0:
+		return nil
 	case o.Epochs == 0 && len(model.Labels) == 0:
 		return fmt.Errorf(`%s is not a sequence classifier; set the option "epochs" to 1 or more to train one`, o.Model)
 	case len(o.Labels) > 0 && len(o.Labels) != len(model.Labels):

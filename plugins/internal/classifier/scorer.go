@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"earlymark/harness/sdk"
+	"earlymark/plugins/internal/concat"
 	"earlymark/plugins/internal/encoder"
 )
 
@@ -22,35 +23,63 @@ func (p Plugin) Load(_ context.Context, setup sdk.Setup) (sdk.Scorer, error) {
 	if o.Epochs > 0 {
 		name, labels = setup.ModelDir, nil // training saved the classes' names
 	}
+	var members ensemble
+	for _, name := range append([]string{name}, o.Ensemble...) {
+		m, err := o.load(setup, name, labels)
+		if err != nil {
+			return nil, err
+		}
+		members, labels = append(members, m), nil
+	}
+	return members, nil
+}
+
+// A member is a classifier ready to score.
+type member struct {
+	inputs  *concat.Builder
+	network *encoder.Encoder
+	// outputs are those of the network that make up a post's scores.
+	outputs []int
+}
+
+func (o Options) load(setup sdk.Setup, name string, labels []string) (member, error) {
 	model, inputs, err := o.open(name)
 	if err != nil {
-		return nil, err
+		return member{}, err
 	}
 	outputs, err := outputsOf(setup, model.Labels, labels)
 	if err != nil {
-		return nil, err
+		return member{}, fmt.Errorf("%s: %w", name, err)
 	}
 	if setup.Task == sdk.Early {
 		outputs = outputs[1:]
 	}
 	network, err := model.Logits(o.Runtime, setup.Threads)
-	if err != nil {
-		return nil, err
-	}
-	return sdk.ScorerFunc(func(ctx context.Context, round sdk.Round) (answer sdk.Answer, err error) {
-		texts := inputs.Next(round.Posts)
+	return member{inputs, network, outputs}, err
+}
+
+// An ensemble scores with the mean of its members' probabilities. Mostly it has just one.
+type ensemble []member
+
+func (e ensemble) Score(ctx context.Context, round sdk.Round) (sdk.Answer, error) {
+	scores := make([]float64, len(round.Posts)*len(e[0].outputs))
+	for _, m := range e {
+		texts := m.inputs.Next(round.Posts)
 		if round.CatchUp {
-			return answer, nil
+			continue
 		}
-		logits, err := network.Encode(ctx, texts)
-		for _, row := range logits {
+		logits, err := m.network.Encode(ctx, texts)
+		if err != nil {
+			return sdk.Answer{}, err
+		}
+		for post, row := range logits {
 			logs := encoder.LogSoftmax(row)
-			for _, output := range outputs {
-				answer.Scores = append(answer.Scores, math.Exp(logs[output]))
+			for i, output := range m.outputs {
+				scores[post*len(m.outputs)+i] += math.Exp(logs[output]) / float64(len(e))
 			}
 		}
-		return answer, err
-	}), nil
+	}
+	return sdk.Answer{Scores: scores}, nil
 }
 
 // outputsOf gives the model's output for each class. It goes by the given labels or else the model's
