@@ -34,7 +34,7 @@ func (l Launch) widen(paths, command []string) []string {
 			h.code = append(h.code, realPath(arg), h.locate(arg))
 		}
 	}
-	for _, path := range []string{l.Log, l.ModelDir} {
+	for _, path := range []string{l.Log, l.ModelDir, ourCache()} {
 		if path != "" {
 			h.output = append(h.output, realPath(path))
 		}
@@ -61,7 +61,7 @@ type hiding struct {
 	found, seen map[string]bool
 	folders     map[string]string // real paths, remembered because thousands of files share a few folders
 	code        []string          // the command's folder and files
-	output      []string          // paths in the results folder
+	output      []string          // paths in the folders that plugins write to
 }
 
 // locate resolves the links in all of a path but its last name.
@@ -93,7 +93,7 @@ func (h *hiding) add(path string) {
 		delete(h.found, path)
 		h.addAllButCode(path)
 	case info.IsDir() && !holdsAny(path, h.output):
-		// Links among the results are not followed: a plugin could plant one to hide what others need.
+		// Links that a plugin may have made are not followed, or it could hide what others need.
 		_ = filepath.WalkDir(path, func(inner string, entry fs.DirEntry, err error) error {
 			if err == nil && entry.Type() == fs.ModeSymlink {
 				if target, err := filepath.EvalSymlinks(inner); err == nil && !holdsAny(path, []string{target}) {

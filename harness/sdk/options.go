@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
+	"strings"
 )
 
 // Options are a run's options, as the campaign file gives them.
@@ -19,9 +21,16 @@ func (o Options) Decode(into any) error {
 	}
 	err = json.Unmarshal(text, into)
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-		return fmt.Errorf("option %q takes %s, not this %s", wrong.Field, plainName(wrong.Type), wrong.Value)
+		return fmt.Errorf("option %q takes %s, not this %s", o.ownName(wrong.Field), plainName(wrong.Type), wrong.Value)
 	}
 	return err
+}
+
+// ownName drops the names of embedded structs from the front of a field's path.
+func (o Options) ownName(field string) string {
+	parts := strings.Split(field, ".")
+	first := slices.IndexFunc(parts, func(part string) bool { _, given := o[part]; return given })
+	return strings.Join(parts[max(first, 0):], ".")
 }
 
 func plainName(t reflect.Type) string {

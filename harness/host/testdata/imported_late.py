@@ -1,0 +1,1 @@
+"""Imported only in load, and still among the files that the scores depend on."""
