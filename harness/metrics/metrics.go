@@ -27,7 +27,25 @@ type Measure struct {
 	Ranking  func(Ranking) float64
 	// Checkpoint is the round after which a Ranking measure looks at the scores.
 	Checkpoint int
+	// Depth is how many ranks it looks at.
+	Depth int
+	// Shape lets a paired test feed a Decision measure less than every delay.
+	Shape Shape
 }
+
+// A Shape is a promise about how a Decision measure depends on its outcomes.
+type Shape int
+
+const (
+	// AnyShape promises nothing.
+	AnyShape Shape = iota
+	// OfCounts reads the number of delays, and none of them.
+	OfCounts
+	// OfMedian reads the number of delays, and the middle two.
+	OfMedian
+	// MeanCost is a mean over subjects of a cost that depends on that subject's outcome alone.
+	MeanCost
+)
 
 // Better reports whether a is strictly better than b. Any value is better than an undefined one.
 func (m Measure) Better(a, b float64) bool {
@@ -47,7 +65,8 @@ func (p Params) Decision() []Measure {
 	for _, o := range p.O {
 		list = append(list, erde(o, p.FalseAlarmCost))
 	}
-	return append(list, latency, speed(p.P), flatency(p.P))
+	delay := newDelayPenalty(p.P)
+	return append(list, latency, speed(delay), flatency(delay))
 }
 
 // Early lists the measures of early detection: those of alerts, then those of rankings.
@@ -79,18 +98,27 @@ func plain(name string) string {
 	return strings.ToLower(strings.NewReplacer("_", "", "-", "", " ", "").Replace(name))
 }
 
-// Including returns the parameters with the deadline that a name such as "erde30" asks for.
+// Including returns the parameters with the deadline that a name such as "erde30" asks for, or the
+// checkpoint that "p@10/20" does.
 func (p Params) Including(name string) Params {
-	digits, isERDE := strings.CutPrefix(plain(name), "erde")
-	if o, err := strconv.Atoi(digits); isERDE && err == nil && o > 0 && !slices.Contains(p.O, o) {
-		p.O = append(slices.Clone(p.O), o)
-		slices.Sort(p.O)
+	if digits, isERDE := strings.CutPrefix(plain(name), "erde"); isERDE {
+		p.O = withRound(p.O, digits)
+	} else if _, digits, isRanking := strings.Cut(name, "/"); isRanking {
+		p.Checkpoints = withRound(p.Checkpoints, digits)
 	}
 	return p
 }
 
+func withRound(rounds []int, digits string) []int {
+	if round, err := strconv.Atoi(digits); err == nil && round > 0 && !slices.Contains(rounds, round) {
+		rounds = append(slices.Clone(rounds), round)
+		slices.Sort(rounds)
+	}
+	return rounds
+}
+
 // ratio is a/b, and 0 where there is nothing to count.
-func ratio(a, b int) float64 {
+func ratio[N int | float64](a, b N) float64 {
 	if a == 0 {
 		return 0
 	}

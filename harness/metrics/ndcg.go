@@ -13,6 +13,7 @@ func ndcgAt(depth, round int) Measure {
 			"order. Ranks 1 and 2 weigh 1, later ones 1/log2(rank).", depth, round),
 		Source:     "eRisk 2019 scorer",
 		Checkpoint: round,
+		Depth:      depth,
 		Ranking:    func(r Ranking) float64 { return ndcg(r, weights) },
 	}
 }

@@ -1,9 +1,6 @@
 package metrics
 
-import (
-	"math"
-	"slices"
-)
+import "slices"
 
 // Outcomes is all that the decision measures need to know of a run.
 type Outcomes struct {
@@ -12,6 +9,9 @@ type Outcomes struct {
 	FalseAlarms int
 	// Delays holds, in rising order, how many posts each true positive had shown at its alert.
 	Delays []int
+	// NegativeWeight is how many subjects each negative stands for, to see a run at another
+	// prevalence. 0 means 1.
+	NegativeWeight float64
 }
 
 // Tally counts the outcomes of alerts, given as each subject's round of alert or 0 for none,
@@ -38,11 +38,29 @@ func (o Outcomes) Hits() int { return len(o.Delays) }
 // Positives is the number of subjects at risk.
 func (o Outcomes) Positives() int { return o.Hits() + o.Misses }
 
-// median is the median of a rising function of the delays, or NaN without true positives.
-func (o Outcomes) median(of func(delay int) float64) float64 {
-	n := o.Hits()
-	if n == 0 {
-		return math.NaN()
+// weigh is what a number of negatives counts for.
+func (o *Outcomes) weigh(negatives int) float64 {
+	if o.NegativeWeight == 0 {
+		return float64(negatives)
 	}
-	return (of(o.Delays[(n-1)/2]) + of(o.Delays[n/2])) / 2
+	return float64(negatives) * o.NegativeWeight
+}
+
+// size is the number of subjects, with the negatives weighed.
+func (o *Outcomes) size() float64 { return float64(o.Positives()) + o.weigh(o.Subjects-o.Positives()) }
+
+// middle gives the two delays between which the median lies; they are one and the same when the
+// true positives are odd in number. There must be some.
+func (o *Outcomes) middle() (low, high int) {
+	n := len(o.Delays)
+	return o.Delays[(n-1)>>1], o.Delays[n>>1]
+}
+
+// tabulate lists a function's first n values, for those that resampling asks for millions of times.
+func tabulate(n int, f func(int) float64) []float64 {
+	table := make([]float64, n)
+	for i := range table {
+		table[i] = f(i)
+	}
+	return table
 }

@@ -5,7 +5,11 @@ var precision = Measure{
 	Definition: "The share of alerts that are right; 0 without true positives.",
 	Source:     "eRisk 2019 scorer",
 	Decision:   Precision,
+	Shape:      OfCounts,
 }
 
 // Precision is the share of alerts that are right.
-func Precision(out Outcomes) float64 { return ratio(out.Hits(), out.Hits()+out.FalseAlarms) }
+func Precision(out Outcomes) float64 {
+	hits := float64(out.Hits())
+	return ratio(hits, hits+out.weigh(out.FalseAlarms))
+}

@@ -8,6 +8,7 @@ func precisionAt(depth, round int) Measure {
 		Definition: fmt.Sprintf("The share of positives among the %d highest scores after round %d.", depth, round),
 		Source:     "eRisk 2019 scorer",
 		Checkpoint: round,
+		Depth:      depth,
 		Ranking:    func(r Ranking) float64 { return PrecisionAt(r, depth) },
 	}
 }

@@ -2,6 +2,7 @@ package metrics
 
 import (
 	"cmp"
+	"iter"
 	"slices"
 )
 
@@ -15,26 +16,45 @@ type Ranking struct {
 
 // Rank orders subjects by falling score. One whose score is NaN has none, and ranks last.
 func Rank(labels []int, scores []float64) Ranking {
-	order := make([]int, len(labels))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
-
-	r := Ranking{Gains: make([]float64, 0, len(order))}
-	for len(order) > 0 {
-		tied, positives := 0, 0
-		for tied < len(order) && cmp.Compare(scores[order[tied]], scores[order[0]]) == 0 {
-			positives += labels[order[tied]]
-			tied++
+	r := Ranking{Gains: make([]float64, 0, len(labels))}
+	for tied := range Ties(scores) {
+		positives := 0
+		for _, subject := range tied {
+			positives += labels[subject]
 		}
-		for range tied {
-			r.Gains = append(r.Gains, ratio(positives, tied))
-		}
+		r.Add(len(tied), positives, len(labels))
 		r.Positives += positives
-		order = order[tied:]
 	}
 	return r
+}
+
+// Ties yields the subjects that share each score, from the highest score down.
+func Ties(scores []float64) iter.Seq[[]int] {
+	return func(yield func([]int) bool) {
+		order := make([]int, len(scores))
+		for i := range order {
+			order[i] = i
+		}
+		slices.SortFunc(order, func(a, b int) int { return cmp.Compare(scores[b], scores[a]) })
+		for len(order) > 0 {
+			tied := 1
+			for tied < len(order) && cmp.Compare(scores[order[tied]], scores[order[0]]) == 0 {
+				tied++
+			}
+			if !yield(order[:tied]) {
+				return
+			}
+			order = order[tied:]
+		}
+	}
+}
+
+// Add gives the next ranks, down to a depth, to tied subjects of whom some are positive.
+func (r *Ranking) Add(tied, positives, depth int) {
+	gain := ratio(positives, tied)
+	for range min(tied, depth-len(r.Gains)) {
+		r.Gains = append(r.Gains, gain)
+	}
 }
 
 func (r Ranking) top(depth int) []float64 { return r.Gains[:min(depth, len(r.Gains))] }

@@ -5,6 +5,7 @@ var recall = Measure{
 	Definition: "The share of positive subjects that get an alert.",
 	Source:     "eRisk 2019 scorer",
 	Decision:   Recall,
+	Shape:      OfCounts,
 }
 
 // Recall is the share of positive subjects that get an alert.

@@ -1,9 +1,14 @@
 package cli
 
 import (
+	"slices"
+
 	"github.com/spf13/cobra"
 
 	"earlymark/harness/metrics"
+	"earlymark/harness/sdk"
+	"earlymark/simulator/leaderboard"
+	"earlymark/simulator/store"
 )
 
 // rules holds the flags that set the parameters of the early-detection measures.
@@ -37,4 +42,17 @@ func (r *rules) apply(params metrics.Params) (metrics.Params, error) {
 		params.Checkpoints = r.given.Checkpoints
 	}
 	return params, params.Check()
+}
+
+// change returns options that carry the values given, if there are rules and any were.
+func (r *rules) change(options leaderboard.Options, b store.Board) (leaderboard.Options, error) {
+	if r == nil || !slices.ContainsFunc([]string{"o", "p", "fp-cost", "checkpoints"}, r.changed) {
+		return options, nil
+	}
+	params, err := r.apply(b.Params)
+	options.Params = &params
+	if b.Task == sdk.Classify { // has no parameters to check; ranking it says so
+		return options, nil
+	}
+	return options, err
 }

@@ -22,7 +22,7 @@ type Board struct {
 	Rows []Row
 	// Draws is the number of bootstrap samples behind the intervals, or 0 without statistics.
 	Draws int
-	// Swaps is the number of random swaps behind each paired test, or 0 if there are no tests.
+	// Swaps is the most random swaps behind a paired test, or 0 if there are no tests.
 	Swaps int
 	// Pairs[i][j] tests Rows[i] against Rows[j] on By. It is nil if there are no tests.
 	Pairs [][]Pair
@@ -30,6 +30,8 @@ type Board struct {
 	Tradeoff string
 	// WhatIf is nil under the official rules.
 	WhatIf *WhatIf
+
+	options Options
 }
 
 // A Row is a run, or a line of a published table.

@@ -2,18 +2,19 @@ package leaderboard
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
-	"math"
 	"slices"
 
 	"earlymark/harness/metrics"
 	"earlymark/harness/sdk"
+	"earlymark/simulator/stats"
 	"earlymark/simulator/store"
 )
 
 // Options ask for a board other than the stored one. The zero value gives the official board.
 type Options struct {
-	// RankBy names a measure; an ERDE deadline that the board lacks is added.
+	// RankBy names a measure; an ERDE deadline or a checkpoint that the board lacks is added.
 	RankBy string
 	// Params replace the board's.
 	Params *metrics.Params
@@ -23,68 +24,131 @@ type Options struct {
 	Prevalence float64
 	// BestPerTeam keeps each team's best run. A run without a team is its own.
 	BestPerTeam bool
+	// Published rows are listed among the runs.
+	Published []Published
 	// NoStatistics leaves out intervals, stability and tests.
 	NoStatistics bool
 }
 
 // Rank scores and orders the runs of a board.
 func Rank(stored store.Board, opt Options) (*Board, error) {
+	b, err := order(stored, opt)
+	if err != nil {
+		return nil, err
+	}
+	if err := b.compareWithOfficial(stored); err != nil {
+		return nil, err
+	}
+	b.findPareto()
+	if !opt.NoStatistics {
+		b.resample()
+		b.test()
+	}
+	return b, nil
+}
+
+// prepare settles the rules, and scores nothing yet.
+func prepare(stored store.Board, opt Options) (*Board, error) {
 	if stored.Truth.Classes == nil {
-		return nil, fmt.Errorf("test set %q has no labels, so its runs cannot be ranked; "+
-			"give it a truth file, or write submission files with `earlymark export`", stored.Name)
+		return nil, fmt.Errorf("test set %q has no labels, so its runs cannot be ranked; give it a truth file", stored.Name)
+	}
+	if stored.Task == sdk.Classify && (opt.Params != nil || opt.Deadline != 0 || opt.Prevalence != 0) {
+		return nil, fmt.Errorf("board %q classifies texts, so o, p, the false-positive cost, checkpoints, "+
+			"a deadline and a prevalence do not apply to it", stored.Name)
+	}
+	b := &Board{Board: stored, options: opt}
+	if opt.Params != nil {
+		b.Params = *opt.Params
 	}
 	name := cmp.Or(opt.RankBy, stored.RankBy, store.DefaultRankBy(stored.Task))
-	stored.Params = stored.Params.Including(name)
-	b := &Board{Board: stored, Measures: stored.Measures()}
+	b.Params = b.Params.Including(name)
+	b.Measures = b.Board.Measures()
 	var err error
 	if b.By, err = metrics.Find(b.Measures, name); err != nil {
 		return nil, err
 	}
-	for _, run := range stored.Runs {
-		b.Rows = append(b.Rows, score(stored, run))
+	b.RankBy = b.By.Name
+	if b.By.Ranking != nil && b.pastDeadline(b.By.Checkpoint) {
+		return nil, fmt.Errorf("%s looks at a round after the deadline; rank by another measure", b.By.Name)
 	}
-	slices.SortFunc(b.Rows, func(x, y Row) int { return cmp.Compare(x.Name, y.Name) })
-	for i := range b.Rows {
-		if r := &b.Rows[i]; r.Ranked() {
-			r.Rank = 1
-			for _, other := range b.Rows {
-				if other.Ranked() && b.By.Better(other.Values[b.By.Name], r.Values[b.By.Name]) {
-					r.Rank++
-				}
-			}
-			r.Place = r.Rank
+	if opt.Prevalence != 0 {
+		b.Measures = b.Params.Decision()
+		switch {
+		case b.By.Ranking != nil:
+			return nil, fmt.Errorf("%s cannot be weighed to another prevalence; rank by a measure of decisions", b.By.Name)
+		case b.Positives() == len(b.Truth.Labels):
+			return nil, errors.New("the test set has no negatives to weigh to another prevalence")
 		}
 	}
-	slices.SortStableFunc(b.Rows, func(x, y Row) int { return cmp.Compare(uint(x.Place-1), uint(y.Place-1)) })
+	return b, b.checkPublished()
+}
+
+// order makes a board without statistics.
+func order(stored store.Board, opt Options) (*Board, error) {
+	b, err := prepare(stored, opt)
+	if err != nil {
+		return nil, err
+	}
+	b.scoreAll()
+	for _, p := range opt.Published {
+		b.Rows = append(b.Rows, p.row(b))
+	}
+	slices.SortStableFunc(b.Rows, b.byMerit)
+	if opt.BestPerTeam {
+		seen := map[entrant]bool{}
+		b.Rows = slices.DeleteFunc(b.Rows, func(r Row) bool {
+			later := seen[b.entrant(r)]
+			seen[b.entrant(r)] = true
+			return later
+		})
+	}
+	b.number(Row.Ranked, func(r *Row, rank int) { r.Rank = rank })
+	b.number(func(r Row) bool { return !r.Failed() }, func(r *Row, place int) { r.Place = place })
 	return b, nil
 }
 
-// Measure gives every measure of a run on a labelled board, NaN where it is undefined.
-func Measure(b store.Board, r store.Run) map[string]float64 { return score(b, r).Values }
+func (b *Board) value(r Row) float64 { return r.Values[b.By.Name] }
 
-func score(b store.Board, run store.Run) Row {
-	row := Row{Run: run, Values: map[string]float64{}}
-	for _, m := range b.Measures() {
-		row.Values[m.Name] = math.NaN()
-		switch {
-		case run.Error != "":
-		case b.Task == sdk.Classify:
-			row.Answers, row.Classes = run.Predictions(b.Truth)
-			row.Confusion = metrics.Confuse(b.Truth.Labels, row.Answers, len(row.Classes))
-			row.Values[m.Name] = m.Class(row.Confusion)
-		case m.Decision != nil:
-			if row.Answers == nil {
-				row.Answers = run.Alerts()
-			}
-			row.Values[m.Name] = m.Decision(metrics.Tally(b.Truth.Labels, row.Answers))
-		default:
-			if scores := run.Trace.ScoresAfter(m.Checkpoint); scores != nil {
-				row.Values[m.Name] = m.Ranking(metrics.Rank(b.Truth.Labels, scores))
-			}
-		}
+func (b *Board) byMerit(x, y Row) int {
+	switch {
+	case x.Failed() != y.Failed():
+		return map[bool]int{true: 1, false: -1}[x.Failed()]
+	case b.By.Better(b.value(x), b.value(y)):
+		return -1
+	case b.By.Better(b.value(y), b.value(x)):
+		return 1
 	}
-	return row
+	return cmp.Compare(x.Name, y.Name)
 }
 
-// MostTested is the most runs whose pairs are tested: the work grows with the fourth power.
-const MostTested = 150
+// pick gives some of the rows, and where they stand in Rows.
+func (b *Board) pick(keep func(Row) bool) (rows []Row, at []int) {
+	for i, r := range b.Rows {
+		if keep(r) {
+			rows, at = append(rows, r), append(at, i)
+		}
+	}
+	return rows, at
+}
+
+// number ranks some of the rows among themselves.
+func (b *Board) number(counts func(Row) bool, set func(*Row, int)) {
+	rows, at := b.pick(counts)
+	values := make([]float64, len(rows))
+	for i, r := range rows {
+		values[i] = b.value(r)
+	}
+	for i, rank := range stats.Ranks(values, b.By) {
+		set(&b.Rows[at[i]], rank)
+	}
+}
+
+// An entrant is what holds one row of the board: a run or, if only their best runs count, a team.
+type entrant struct{ team, run, source string }
+
+func (b *Board) entrant(r Row) entrant {
+	if b.options.BestPerTeam && r.Team != "" {
+		return entrant{team: r.Team, source: r.Published}
+	}
+	return entrant{run: r.Name, source: r.Published}
+}

@@ -2,6 +2,7 @@ package render
 
 import (
 	"fmt"
+	"math"
 
 	"earlymark/harness/metrics"
 	"earlymark/harness/sdk"
@@ -60,7 +61,7 @@ func stability(b *leaderboard.Board, runs []leaderboard.Row) []grid.Grid {
 		s.add(heading, func(r leaderboard.Row) grid.Cell {
 			draws := 0.0
 			for _, share := range ranks(r) {
-				draws += float64(int(share*float64(b.Draws) + 0.5))
+				draws += math.Round(share * float64(b.Draws))
 			}
 			return percent(draws / float64(b.Draws))
 		})

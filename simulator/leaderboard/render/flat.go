@@ -58,11 +58,9 @@ func flatRow(b *leaderboard.Board, row leaderboard.Row) record {
 		number(m.Name, row.Values[m.Name])
 	}
 	if b.Draws > 0 {
-		for _, m := range b.Measures {
-			if m.Ranking == nil || m.Name == b.By.Name {
-				number(m.Name+"_low", interval(row, m)[0])
-				number(m.Name+"_high", interval(row, m)[1])
-			}
+		for _, m := range b.Resampled() {
+			number(m.Name+"_low", interval(row, m)[0])
+			number(m.Name+"_high", interval(row, m)[1])
 		}
 		number("rank_best", known(row.RankRange[0]))
 		number("rank_worst", known(row.RankRange[1]))

@@ -155,10 +155,10 @@ func runDocument(b *leaderboard.Board, r leaderboard.Row, details bool) jsonRun 
 	if details {
 		doc.Stability = r.Stability
 	}
-	for _, m := range b.Measures {
+	for _, m := range b.Resampled() {
 		if interval, has := r.Intervals[m.Name]; has {
 			doc.Intervals.Add(m.Name, interval)
-		} else if b.Draws > 0 && (m.Ranking == nil || m.Name == b.By.Name) {
+		} else if b.Draws > 0 {
 			doc.Intervals.Add(m.Name, nil)
 		}
 	}

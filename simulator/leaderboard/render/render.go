@@ -28,7 +28,7 @@ func Write(w io.Writer, boards []*leaderboard.Board, layout Layout) error {
 		return grid.WriteJSON(w, Document(boards, layout.Details))
 	case layout.Pivot != nil:
 		for _, b := range boards {
-			g, err := layout.Pivot.table(b)
+			g, err := layout.Pivot.table(b, layout.Format)
 			if err != nil {
 				return err
 			}

@@ -29,44 +29,47 @@ func tables(b *leaderboard.Board, layout Layout) []grid.Grid {
 // standings is the leaderboard proper. On paper, where a table must stand alone, it carries the
 // statistics too.
 func standings(b *leaderboard.Board, format grid.Format) grid.Grid {
-	s := newSheet(title(b), b.Rows)
+	s := newSheet(subject(b)+", ranked by "+b.By.Title, b.Rows)
 	if hasPublished(b) {
 		s.add("Place", func(r leaderboard.Row) grid.Cell { return grid.Float(known(r.Place), 0) })
 	} else {
 		s.add("Rank", func(r leaderboard.Row) grid.Cell { return grid.Float(known(r.Rank), 0) })
 	}
 	s.names(Label)
-	for _, m := range b.Measures {
-		if m.Ranking == nil || m.Name == b.By.Name {
-			s.measure(Heading(m), m)
-		}
+	for _, m := range b.Resampled() {
+		s.measure(Heading(m), m)
 	}
-	s.note("%s", legend(format))
+	s.note("%s", legend(format, "column"))
 	if format == grid.LaTeX && b.Draws > 0 {
 		addCertainty(s, b)
 		s.note("%s", method(b))
 	}
-	if b.WhatIf != nil {
-		s.note("What if: %s. %s", strings.Join(b.WhatIf.Changes, "; "), agreement(b))
-	}
+	explainChanges(s, b)
 	explainMarks(s)
 	return s.Grid
 }
 
-func title(b *leaderboard.Board) string {
+// subject says what a table is about.
+func subject(b *leaderboard.Board) string {
 	size := fmt.Sprintf("%s texts, %d classes", count(len(b.Truth.IDs)), len(b.Truth.Classes))
 	if b.Task != sdk.Classify {
-		positives := metrics.Tally(b.Truth.Labels, make([]int, len(b.Truth.Labels))).Positives()
-		size = fmt.Sprintf("%s subjects, %s positive", count(len(b.Truth.IDs)), count(positives))
+		size = fmt.Sprintf("%s subjects, %s positive", count(len(b.Truth.IDs)), count(b.Positives()))
 	}
-	return fmt.Sprintf("Board %s: %s, ranked by %s", b.Name, size, b.By.Title)
+	return fmt.Sprintf("Board %s: %s", b.Name, size)
 }
 
-func legend(format grid.Format) string {
+func legend(format grid.Format, bestOf string) string {
 	if format == grid.Markdown || format == grid.LaTeX {
-		return "↑ higher is better, ↓ lower is better; the best of each column is bold."
+		return "↑ higher is better, ↓ lower is better; the best of each " + bestOf + " is bold."
 	}
-	return "↑ higher is better   ↓ lower is better   * best of the column"
+	return "↑ higher is better   ↓ lower is better   * best of each " + bestOf
+}
+
+func explainChanges(s *sheet, b *leaderboard.Board) {
+	if b.WhatIf != nil {
+		s.note("What if: %s.", strings.Join(b.WhatIf.Changes, "; "))
+		s.note("%s", agreement(b))
+	}
 }
 
 func agreement(b *leaderboard.Board) string {

@@ -1,0 +1,158 @@
+package leaderboard
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"earlymark/harness/metrics"
+	"earlymark/harness/table"
+	"earlymark/simulator/store"
+)
+
+// A Published is a line of a table from a paper: figures without the answers behind them.
+type Published struct {
+	Name, Team string
+	// Board, if set, names the only board that the line belongs on.
+	Board  string
+	Source string
+	// Values holds the measures that the table has, by name.
+	Values map[string]float64
+}
+
+var (
+	runColumn    = table.Names{"run", "name", "system", "systems", "model"}
+	teamColumn   = table.Names{"team"}
+	boardColumn  = table.Names{"board"}
+	sourceColumn = table.Names{"source"}
+
+	// otherNames are how papers head the measures, as table.Heading spells them.
+	otherNames = map[string]string{
+		"latencyweightedf1": "flatency", "lwf1": "flatency", "latencytp": "latency",
+		"f1(weighted)": "weighted_f1", "f1(macro)": "macro_f1",
+	}
+)
+
+// ReadPublished reads a table with a column of names and one for each measure that it reports.
+// Other columns are ignored, and an empty cell or a dash is a value that was not reported.
+func ReadPublished(path string) ([]Published, error) {
+	t, err := table.Open(path, runColumn)
+	if err != nil {
+		return nil, err
+	}
+	columns, err := measureColumns(t)
+	if err != nil {
+		return nil, err
+	}
+	var lines []Published
+	for t.Next() {
+		p := Published{
+			Name: t.Cell(t.Column(runColumn)), Team: t.Cell(t.Column(teamColumn)), Board: t.Cell(t.Column(boardColumn)),
+			Source: cmp.Or(t.Cell(t.Column(sourceColumn)), filepath.Base(path)), Values: map[string]float64{},
+		}
+		if p.Name == "" {
+			return nil, t.Errorf("the row has no name; fill in its %s", t.Header[t.Column(runColumn)])
+		}
+		if strings.Trim(p.Name, "0123456789") == "" && p.Team != "" { // overviews number each team's runs
+			p.Name = p.Team + "#" + p.Name
+		}
+		for _, name := range slices.Sorted(maps.Keys(columns)) {
+			if slices.Contains([]string{"", "-", "–", "—", "n/a", "na", "nan"}, strings.ToLower(t.Cell(columns[name]))) {
+				continue
+			}
+			if p.Values[name], err = readValue(t, columns[name], name); err != nil {
+				return nil, err
+			}
+		}
+		if slices.ContainsFunc(lines, func(q Published) bool { return q.Name == p.Name && q.Board == p.Board && q.Team == p.Team }) {
+			return nil, t.Errorf("%q is listed twice; give the rows different names", p.Name)
+		}
+		lines = append(lines, p)
+	}
+	if t.Err() == nil && lines == nil {
+		return nil, fmt.Errorf("%s: the table has no rows", path)
+	}
+	return lines, t.Err()
+}
+
+func measureColumns(t *table.Table) (map[string]int, error) {
+	columns := map[string]int{}
+	for i, heading := range t.Header {
+		name := table.Heading(strings.Trim(heading, "↑↓ "))
+		name = cmp.Or(otherNames[name], name)
+		m, err := metrics.Find(append(metrics.Official().Including(name).Early(), metrics.Classify()...), name)
+		if err != nil {
+			continue
+		}
+		if other, taken := columns[m.Name]; taken {
+			return nil, t.Errorf("the columns %q and %q are both %s; remove one", t.Header[other], heading, m.Name)
+		}
+		columns[m.Name] = i
+	}
+	if len(columns) == 0 {
+		return nil, t.Errorf("no column is a measure; head them with names such as f1, erde50, flatency or weighted_f1")
+	}
+	return columns, nil
+}
+
+func readValue(t *table.Table, column int, name string) (float64, error) {
+	value, err := t.Number(column, name)
+	switch {
+	case err != nil:
+		return 0, err
+	case name == "latency" && value < 0:
+		return 0, t.Errorf("latency is %v, but it counts posts", value)
+	case name != "latency" && (value < 0 || value > 1):
+		return 0, t.Errorf("%s is %v, but must be from 0 to 1; write 6.2%% as 0.062", name, value)
+	}
+	return value, nil
+}
+
+// PublishedFor picks the lines of one table for each board. A line that names a board goes on that
+// one, unless there is no choice: a table of one board, and one board to show.
+func PublishedFor(boards []store.Board, lines []Published) ([][]Published, error) {
+	picked := make([][]Published, len(boards))
+	noChoice := len(boards) == 1 && !slices.ContainsFunc(lines, func(p Published) bool { return p.Board != lines[0].Board })
+	var names []string
+	for i, b := range boards {
+		names = append(names, b.Name)
+		for _, p := range lines {
+			if noChoice || p.Board == "" || strings.EqualFold(p.Board, b.Name) {
+				picked[i] = append(picked[i], p)
+			}
+		}
+	}
+	if !slices.ContainsFunc(picked, func(lines []Published) bool { return lines != nil }) {
+		return nil, fmt.Errorf("its board column names none of the boards (%s)", strings.Join(names, ", "))
+	}
+	return picked, nil
+}
+
+func (p Published) row(b *Board) Row {
+	row := Row{Run: store.Run{Name: p.Name, Team: p.Team}, Published: p.Source, Values: b.undefined()}
+	for name, value := range p.Values {
+		if _, shown := row.Values[name]; shown {
+			row.Values[name] = value
+		}
+	}
+	return row
+}
+
+// checkPublished refuses a table that cannot be placed on the board.
+func (b *Board) checkPublished() error {
+	reports := map[string]bool{}
+	for _, p := range b.options.Published {
+		_, has := p.Values[b.By.Name]
+		reports[p.Source] = reports[p.Source] || has
+	}
+	for _, p := range b.options.Published {
+		if !reports[p.Source] {
+			return fmt.Errorf("the published table (%s) has no %s, which ranks board %q; rank by a measure that it has (%s)",
+				p.Source, b.By.Name, b.Name, strings.Join(slices.Sorted(maps.Keys(p.Values)), ", "))
+		}
+	}
+	return nil
+}

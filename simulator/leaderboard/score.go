@@ -1,0 +1,134 @@
+package leaderboard
+
+import (
+	"math"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"earlymark/harness/metrics"
+	"earlymark/harness/sdk"
+	"earlymark/simulator/stats"
+	"earlymark/simulator/store"
+)
+
+// Measure gives every measure of a run on a labelled board, NaN where it is undefined.
+func Measure(b store.Board, r store.Run) map[string]float64 {
+	return (&Board{Board: b, Measures: b.Measures()}).score(r).Values
+}
+
+// scoreAll makes a row of each run.
+func (b *Board) scoreAll() {
+	b.Rows = make([]Row, len(b.Runs))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, run := range b.Runs {
+		group.Go(func() error {
+			b.Rows[i] = b.score(run)
+			return nil
+		})
+	}
+	_ = group.Wait() // scoring cannot fail
+}
+
+// undefined is a value for each measure, all NaN.
+func (b *Board) undefined() map[string]float64 {
+	values := map[string]float64{}
+	for _, m := range b.Measures {
+		values[m.Name] = math.NaN()
+	}
+	return values
+}
+
+func (b *Board) score(run store.Run) Row {
+	row := Row{Run: run, Values: b.undefined()}
+	switch {
+	case row.Failed():
+	case b.Task == sdk.Classify:
+		row.Answers, row.Classes = run.Predictions(b.Truth)
+		row.Confusion = metrics.Confuse(b.Truth.Labels, row.Answers, len(row.Classes))
+		for _, m := range b.Measures {
+			row.Values[m.Name] = m.Class(row.Confusion)
+		}
+	default:
+		b.scoreEarly(&row)
+	}
+	return row
+}
+
+func (b *Board) scoreEarly(row *Row) {
+	row.Answers = row.Alerts()
+	for subject, round := range row.Answers {
+		if b.pastDeadline(round) {
+			row.Answers[subject] = 0
+		}
+	}
+	outcomes := metrics.Tally(b.Truth.Labels, row.Answers)
+	outcomes.NegativeWeight = b.negativeWeight()
+	var ranking metrics.Ranking
+	checkpoint := 0
+	for _, m := range b.Measures {
+		if m.Decision != nil {
+			row.Values[m.Name] = m.Decision(outcomes)
+			continue
+		}
+		if m.Checkpoint != checkpoint {
+			checkpoint, ranking = m.Checkpoint, metrics.Ranking{}
+			if scores := b.scoresAfter(*row, checkpoint); scores != nil {
+				ranking = metrics.Rank(b.Truth.Labels, scores)
+			}
+		}
+		if ranking.Gains != nil {
+			row.Values[m.Name] = m.Ranking(ranking)
+		}
+	}
+}
+
+func (b *Board) pastDeadline(round int) bool {
+	return b.options.Deadline > 0 && round > b.options.Deadline
+}
+
+// scoresAfter is nil where the run has no ranking.
+func (b *Board) scoresAfter(row Row, checkpoint int) []float64 {
+	if b.pastDeadline(checkpoint) {
+		return nil
+	}
+	return row.Trace.ScoresAfter(checkpoint)
+}
+
+// Positives is the number of subjects at risk, on a board of early detection.
+func (b *Board) Positives() int {
+	positives := 0
+	for _, label := range b.Truth.Labels {
+		positives += label
+	}
+	return positives
+}
+
+// negativeWeight gives the positives the share that was asked for. It is 0 if none was.
+func (b *Board) negativeWeight() float64 {
+	share := b.options.Prevalence
+	if share == 0 {
+		return 0
+	}
+	positives := b.Positives()
+	return float64(positives) * (1 - share) / share / float64(len(b.Truth.Labels)-positives)
+}
+
+// study prepares rows for resampling, with their classes numbered alike.
+func (b *Board) study(rows []Row) (stats.Study, []stats.Run) {
+	classes, runs := slices.Clone(b.Truth.Classes), make([]stats.Run, len(rows))
+	for i, row := range rows {
+		runs[i].Answers = row.Answers
+		if b.By.Ranking != nil {
+			runs[i].Scores = b.scoresAfter(row, b.By.Checkpoint)
+		}
+		if len(row.Classes) > len(b.Truth.Classes) {
+			truth := b.Truth
+			truth.Classes = classes
+			runs[i].Answers, classes = row.Predictions(truth)
+		}
+	}
+	return stats.Study{Labels: b.Truth.Labels, Classes: len(classes), NegativeWeight: b.negativeWeight(), Seed: b.Seed}, runs
+}

@@ -1,0 +1,103 @@
+package leaderboard
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"earlymark/harness/metrics"
+	"earlymark/harness/sdk"
+	"earlymark/simulator/stats"
+	"earlymark/simulator/store"
+)
+
+// compareWithOfficial finds what the options change, and who moves.
+func (b *Board) compareWithOfficial(stored store.Board) error {
+	for i, r := range b.Rows {
+		b.Rows[i].OfficialRank = r.Rank
+	}
+	official, err := prepare(stored, Options{})
+	if err != nil {
+		return err
+	}
+	changes := b.changedValues(official.Params)
+	if changes != nil && b.options.Published != nil {
+		return errors.New("published figures hold under the official rules only, not with " + strings.Join(changes, " and "))
+	}
+	if b.By.Name != official.By.Name {
+		changes = slices.Insert(changes, 0, fmt.Sprintf("ranked by %s, not %s", b.By.Title, official.By.Title))
+	}
+	if opt := b.options; opt.Params != nil && !slices.Equal(opt.Params.O, stored.Params.O) {
+		changes = append(changes, "o = "+list(opt.Params.O))
+	}
+	if opt := b.options; opt.Params != nil && !slices.Equal(opt.Params.Checkpoints, stored.Params.Checkpoints) {
+		changes = append(changes, "checkpoints at "+list(opt.Params.Checkpoints))
+	}
+	if b.options.BestPerTeam {
+		changes = append(changes, "only each team's best run")
+	}
+	if changes == nil {
+		return nil
+	}
+
+	if official, err = order(stored, Options{BestPerTeam: b.options.BestPerTeam}); err != nil {
+		return err
+	}
+	was := map[entrant]int{}
+	for _, r := range official.Rows {
+		was[b.entrant(r)] = r.Rank
+	}
+	var before, after []int
+	for i, r := range b.Rows {
+		if r.Ranked() {
+			b.Rows[i].OfficialRank = was[b.entrant(r)]
+			before, after = append(before, was[b.entrant(r)]), append(after, r.Rank)
+		}
+	}
+	b.WhatIf = &WhatIf{changes, stats.Tau(before, after), b.options.Deadline, b.options.Prevalence}
+	return nil
+}
+
+// changedValues describes the options that give a measure another value under the same name.
+func (b *Board) changedValues(official metrics.Params) []string {
+	var changes []string
+	if b.Params.P != official.P {
+		changes = append(changes, fmt.Sprintf("p = %g", b.Params.P))
+	}
+	if cost := b.Params.FalseAlarmCost; cost != nil && (official.FalseAlarmCost == nil || *cost != *official.FalseAlarmCost) {
+		changes = append(changes, fmt.Sprintf("a false-positive cost of %g", *cost))
+	}
+	if b.options.Deadline > 0 {
+		changes = append(changes, fmt.Sprintf("a deadline after post %d", b.options.Deadline))
+	}
+	if b.options.Prevalence > 0 {
+		changes = append(changes, fmt.Sprintf("a prevalence of %.6g%%", 100*b.options.Prevalence))
+	}
+	return changes
+}
+
+func list(numbers []int) string {
+	return strings.ReplaceAll(strings.Trim(fmt.Sprint(numbers), "[]"), " ", ", ")
+}
+
+// findPareto weighs accuracy against speed: that of the alerts or, where there are none, that of the
+// replay, if every run's was recorded.
+func (b *Board) findPareto() {
+	rows, at := b.pick(Row.Ranked)
+	tradeoff, merits := "F1 and speed", func(r Row) (float64, float64) { return r.Values["f1"], r.Values["speed"] }
+	if b.Task == sdk.Classify {
+		if slices.ContainsFunc(rows, func(r Row) bool { return r.Replay.Wall == 0 }) {
+			return
+		}
+		tradeoff, merits = b.By.Title+" and replay time", func(r Row) (float64, float64) { return b.value(r), -r.Replay.Wall }
+	}
+	b.Tradeoff = tradeoff
+	for i, r := range rows {
+		accuracy, speed := merits(r)
+		b.Rows[at[i]].Pareto = !slices.ContainsFunc(rows, func(other Row) bool {
+			a, s := merits(other)
+			return a >= accuracy && s >= speed && (a > accuracy || s > speed)
+		})
+	}
+}
