@@ -16,6 +16,7 @@ var commands = []func(*app) *cobra.Command{
 
 	// Looking at results
 	(*app).exportCommand,
+	boardCommand, compareCommand,
 
 	// Plugins
 	(*app).plugin,
