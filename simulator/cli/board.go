@@ -13,7 +13,7 @@ import (
 	"earlymark/simulator/store"
 )
 
-func boardCommand(a *app) *cobra.Command {
+func (a *app) boardCommand() *cobra.Command {
 	var w whatIf
 	var d display
 	cmd := &cobra.Command{

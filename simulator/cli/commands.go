@@ -16,7 +16,8 @@ var commands = []func(*app) *cobra.Command{
 
 	// Looking at results
 	(*app).exportCommand,
-	boardCommand, compareCommand,
+	(*app).boardCommand,
+	(*app).compareCommand,
 
 	// Plugins
 	(*app).plugin,

@@ -11,7 +11,7 @@ import (
 	"earlymark/simulator/store"
 )
 
-func compareCommand(a *app) *cobra.Command {
+func (a *app) compareCommand() *cobra.Command {
 	var s scenario
 	var options leaderboard.Options
 	var layout render.Layout
