@@ -38,8 +38,8 @@ func Value(m metrics.Measure, value float64) grid.Cell {
 	return grid.Float(value, 3)
 }
 
-// column is a measure's values with the best marked. Where all are level, none is.
-func column(m metrics.Measure, values []float64) []grid.Cell {
+// Column is a measure's values with the best marked. Where all are level, none is.
+func Column(m metrics.Measure, values []float64) []grid.Cell {
 	best := math.NaN()
 	for _, value := range values {
 		if m.Better(value, best) {
@@ -79,23 +79,24 @@ func intervalCell(m metrics.Measure, in stats.Interval) grid.Cell {
 	return grid.Figure(fmt.Sprintf("[%s, %s]", Value(m, in[0]), Value(m, in[1])))
 }
 
-func rangeCell(ranks [2]int) grid.Cell {
+// Range is a rank range, such as "2–5".
+func Range(ranks [2]int) grid.Cell {
 	if ranks[0] == ranks[1] {
 		return grid.Float(known(ranks[0]), 0)
 	}
 	return grid.Figure(fmt.Sprintf("%d–%d", ranks[0], ranks[1]))
 }
 
-// holds is the share of bootstrap samples in which a run has the rank that it has on the board.
-func holds(r leaderboard.Row) float64 {
+// Holds is the share of bootstrap samples in which a run has the rank that it has on the board.
+func Holds(r leaderboard.Row) float64 {
 	if r.Stability == nil {
 		return math.NaN()
 	}
 	return r.Stability[r.Rank-1]
 }
 
-// percent never rounds to all or nothing.
-func percent(share float64) grid.Cell {
+// Percent never rounds to all or nothing.
+func Percent(share float64) grid.Cell {
 	switch {
 	case share > 0 && share < 0.01:
 		return grid.Figure("<1%")
@@ -112,7 +113,8 @@ func pValue(p float64) grid.Cell {
 	return grid.Float(p, 4)
 }
 
-func duration(seconds float64) grid.Cell {
+// Duration is a time in the unit that suits it. Zero means that none was recorded.
+func Duration(seconds float64) grid.Cell {
 	switch {
 	case seconds == 0:
 		return undefined
@@ -126,7 +128,8 @@ func duration(seconds float64) grid.Cell {
 	return grid.Figure(fmt.Sprintf("%.1f h", seconds/time.Hour.Seconds()))
 }
 
-func memory(bytes int64) grid.Cell {
+// Memory is a size in the unit that suits it. Zero means that none was recorded.
+func Memory(bytes int64) grid.Cell {
 	if bytes <= 0 {
 		return undefined
 	}
@@ -177,7 +180,7 @@ func (s *sheet) figures(heading string, m metrics.Measure, value func(leaderboar
 	for i, r := range s.rows {
 		values[i] = value(r)
 	}
-	s.cells(heading, column(m, values))
+	s.cells(heading, Column(m, values))
 }
 
 func (s *sheet) measure(heading string, m metrics.Measure) {

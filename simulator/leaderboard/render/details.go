@@ -63,7 +63,7 @@ func stability(b *leaderboard.Board, runs []leaderboard.Row) []grid.Grid {
 			for _, share := range ranks(r) {
 				draws += math.Round(share * float64(b.Draws))
 			}
-			return percent(draws / float64(b.Draws))
+			return Percent(draws / float64(b.Draws))
 		})
 	}
 	share("First", func(r leaderboard.Row) []float64 { return r.Stability[:1] })
@@ -79,7 +79,7 @@ func pairs(b *leaderboard.Board) []grid.Grid {
 		Title:  "Paired tests on " + b.By.Title,
 		Header: []string{"Run", "Against", "Difference", "p", "Holm's p", "Significant"},
 		Keys:   2,
-		Notes:  []string{method(b)},
+		Notes:  []string{Method(b)},
 	}
 	eachPair(b, func(x, y leaderboard.Row, p leaderboard.Pair) {
 		verdict := map[bool]string{true: "yes", false: "no"}[p.Significant()]

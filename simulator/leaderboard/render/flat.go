@@ -64,7 +64,7 @@ func flatRow(b *leaderboard.Board, row leaderboard.Row) record {
 		}
 		number("rank_best", known(row.RankRange[0]))
 		number("rank_worst", known(row.RankRange[1]))
-		number("holds_rank", holds(row))
+		number("holds_rank", Holds(row))
 	}
 	if b.WhatIf != nil {
 		number("official_rank", known(row.OfficialRank))

@@ -201,7 +201,7 @@ func (p Pivot) table(b *leaderboard.Board, format grid.Format) (grid.Grid, error
 			col, _ := slices.BinarySearchFunc(columns, position(across, r.Run), slices.Compare)
 			values[col*len(lines)+line] = r.Values[m.Name]
 		}
-		cells[i] = column(m, values)
+		cells[i] = Column(m, values)
 	}
 	for col, at := range columns {
 		for i, m := range measures {

@@ -42,7 +42,7 @@ func standings(b *leaderboard.Board, format grid.Format) grid.Grid {
 	s.note("%s", legend(format, "column"))
 	if format == grid.LaTeX && b.Draws > 0 {
 		addCertainty(s, b)
-		s.note("%s", method(b))
+		s.note("%s", Method(b))
 	}
 	explainChanges(s, b)
 	explainMarks(s)
@@ -115,14 +115,14 @@ func certainty(b *leaderboard.Board, runs []leaderboard.Row, format grid.Format)
 	var topics []string
 	if b.WhatIf != nil {
 		topics = append(topics, "moves")
-		s.add("Was", move)
+		s.add("Was", Move)
 	}
 	s.measure(Heading(b.By), b.By)
 	if b.Draws > 0 {
 		topics = append(topics, "certainty")
 		addCertainty(s, b)
 		if format == grid.LaTeX {
-			s.note("%s", method(b))
+			s.note("%s", Method(b))
 		}
 		switch {
 		case b.Swaps > 0:
@@ -131,7 +131,7 @@ func certainty(b *leaderboard.Board, runs []leaderboard.Row, format grid.Format)
 			s.note("Paired tests are made for at most %d runs; --best-per-team or `earlymark compare` tests fewer.", leaderboard.MostTested)
 		}
 		if len(runs) > 1 {
-			s.add("Holds", func(r leaderboard.Row) grid.Cell { return percent(holds(r)) })
+			s.add("Holds", func(r leaderboard.Row) grid.Cell { return Percent(Holds(r)) })
 			s.note("Holds: how often the run keeps its rank when the test set is resampled.")
 		}
 	}
@@ -157,7 +157,8 @@ func certainty(b *leaderboard.Board, runs []leaderboard.Row, format grid.Format)
 	return []grid.Grid{s.Grid}
 }
 
-func move(r leaderboard.Row) grid.Cell {
+// Move is the official rank of a run under other rules, and how far it has moved.
+func Move(r leaderboard.Row) grid.Cell {
 	switch gain := r.OfficialRank - r.Rank; {
 	case gain > 0:
 		return grid.Figure(fmt.Sprintf("%d (↑%d)", r.OfficialRank, gain))
@@ -170,23 +171,23 @@ func move(r leaderboard.Row) grid.Cell {
 func addCertainty(s *sheet, b *leaderboard.Board) {
 	s.add("95% interval", func(r leaderboard.Row) grid.Cell { return intervalCell(b.By, interval(r, b.By)) })
 	if b.Swaps > 0 {
-		s.add("Range", func(r leaderboard.Row) grid.Cell { return rangeCell(r.RankRange) })
+		s.add("Range", func(r leaderboard.Row) grid.Cell { return Range(r.RankRange) })
 	}
 }
 
 func addCost(s *sheet) {
 	if s.has(func(r leaderboard.Row) bool { return r.Training.Wall > 0 }) {
-		s.add("Training", func(r leaderboard.Row) grid.Cell { return duration(r.Training.Wall) })
+		s.add("Training", func(r leaderboard.Row) grid.Cell { return Duration(r.Training.Wall) })
 	}
-	s.add("Replay", func(r leaderboard.Row) grid.Cell { return duration(r.Replay.Wall) })
+	s.add("Replay", func(r leaderboard.Row) grid.Cell { return Duration(r.Replay.Wall) })
 	if s.has(func(r leaderboard.Row) bool { return r.Cost().CPU > 0 }) {
-		s.add("CPU", func(r leaderboard.Row) grid.Cell { return duration(r.Cost().CPU) })
-		s.add("Memory", func(r leaderboard.Row) grid.Cell { return memory(r.Cost().PeakMemory) })
+		s.add("CPU", func(r leaderboard.Row) grid.Cell { return Duration(r.Cost().CPU) })
+		s.add("Memory", func(r leaderboard.Row) grid.Cell { return Memory(r.Cost().PeakMemory) })
 	}
 }
 
-// method names the statistics as a paper must.
-func method(b *leaderboard.Board) string {
+// Method names the statistics as a paper must.
+func Method(b *leaderboard.Board) string {
 	text := fmt.Sprintf("Intervals of %s: stratified percentile bootstrap, %s draws.", b.By.Title, count(b.Draws))
 	if b.Swaps > 0 {
 		text += fmt.Sprintf(" Rank ranges: two-sided paired randomisation tests, %s swaps, "+
