@@ -1,0 +1,161 @@
+package submission
+
+import (
+	"bytes"
+	"flag"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"pgregory.net/rapid"
+
+	"earlymark/harness/collection"
+	"earlymark/harness/trace"
+)
+
+func init() { _ = flag.Set("rapid.seed", "1") }
+
+var truth = collection.Truth{IDs: []string{"s10", "s2"}, Labels: []int{0, 1}, Classes: collection.Binary()}
+
+func file(t testing.TB, text string) string {
+	path := filepath.Join(t.TempDir(), "log.txt")
+	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestLogsAsPeopleSaveThem(t *testing.T) {
+	want := &trace.Trace{Rounds: 3, Finished: true, Subjects: []trace.History{
+		{Scores: []float64{-0.5}}, {Scores: []float64{1.25, 2}, At: []int{2, 3}, Alert: 2},
+	}}
+	for name, text := range map[string]string{
+		"clean":             "subject\tround\tdecision\tscore\ns2\t2\t1\t1.25\ns2\t3\t0\t2\ns10\t1\t0\t-0.5\n",
+		"any order":         "score,x,Decision,ROUND,Subject\n-0.5,,0,1,s10\n2,,0,3,s2\n1.25,a,1,2,s2",
+		"European":          "\ufeffRun 1; final;;\r\n;;;\r\nsubject;round;decision;score\r\ns2;2;1;1,25\r\n;;;\r\ns2;3;0;2\r\ns10;1;0;−0,5\r\n",
+		"quoted commas":     "subject,round,decision,score\ns2,2,1,\"1,25\"\ns2,3,0,2\ns10,1,0,\"-0,5\"\n",
+		"pandas":            ",subject,round,decision,score\n0,s2,2.0,True,1.25\n1,s2,3.0,False,2e0\n2,s10,1.0,False,-0.5\n",
+		"spaces":            "subject  round decision score\n s2  2 1\t1.25\ns2 3 0 2 \ns10 1 0 -0.5\n",
+		"padded":            "subject , round , decision , score\n s2 , 2 , 1 , 1.25\ns2, 3, 0, 2\ns10, 1, 0, -0.5\n",
+		"two files, joined": "subject,round,decision,score\rs2,2,1,1.25\rs2,3,0,2\rsubject,round,decision,score\rs10,1,0,-0.5\r",
+	} {
+		got, err := ReadLog(file(t, text), truth)
+		if diff := cmp.Diff(want, got); err != nil || diff != "" {
+			t.Errorf("%s: %v %s", name, err, diff)
+		}
+	}
+}
+
+func TestBadLogsAreRefused(t *testing.T) {
+	const header = "subject,round,decision,score\ns10,1,0,0.5\n"
+	for text, want := range map[string]string{
+		"subject,round,decision\n":            `lacks 2 ids of the truth: "s10", "s2"`,
+		header + "s2,1,0,1\ns3,1,0,1\n":       `has 1 id not in the truth: "s3"`,
+		header + "s2,1,0,1\ns2,1,1,1\n":       `log.txt:4: subject "s2" has round 1 on line 3 too`,
+		header + "s2,1,2,1\n":                 `log.txt:3: the decision must be 0 or 1, not "2"`,
+		header + "s2,1,0.9,1\n":               `not "0.9"`,
+		header + "s2,1,,1\n":                  `the decision must be 0 or 1`,
+		header + "s2,1,1,NaN\n":               `the score must be a finite number`,
+		header + "s2,1,1,-inf\n":              `the score must be a finite number`,
+		header + "s2,1,1,1e999\n":             `the score must be a finite number`,
+		header + "s2,0,1,1\n":                 `the round must be a whole number from 1`,
+		header + "s2,1.000,1,1\n":             `without separators`,
+		header + "s2,99999999999,1,1\n":       `to 1000000`,
+		header + "s2,1,1,0,5\n":               `the row has 5 columns and the table 4`,
+		header + "s2,1,1,\"1,234\"\n":         `use one decimal mark`,
+		header + "s2,1,1,\"1\ns2,2,1,1\n":     `log.txt:3: a quotation mark`,
+		"s2,1,1\ns10,1,0\n":                   `found no header with the columns subject, round, decision`,
+		"subject,round,decision,Round\n1,2\n": `two columns are named "round"`,
+		"":                                    `the file is empty`,
+	} {
+		if _, err := ReadLog(file(t, text), truth); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gave %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestTuningRefusesGaps(t *testing.T) {
+	_, err := ReadScores(file(t, "subject,round,score\ns10,1,0\ns2,1,0\ns2,3,0\n"), truth)
+	if err == nil || !strings.Contains(err.Error(), `subject "s2" has no score for round 2`) {
+		t.Error(err)
+	}
+}
+
+func TestWrittenLogReadsBack(outer *testing.T) {
+	ids := []string{"'=x", "-1", "=1+1", "a \"b\", c", "z"}
+	rapid.Check(outer, func(t *rapid.T) {
+		want := trace.New(len(ids), nil)
+		want.Rounds, want.Finished = rapid.IntRange(1, 6).Draw(t, "rounds"), true
+		for i := range want.Subjects {
+			want.Subjects[i].Alert = rapid.IntRange(0, want.Rounds).Draw(t, "alert")
+			for round := 1; round <= want.Rounds; round++ {
+				if rapid.Bool().Draw(t, "scored") {
+					want.Subjects[i].Add(round, rapid.Float64().Draw(t, "score"))
+				}
+			}
+		}
+		var text bytes.Buffer
+		if err := WriteLog(&text, rapid.SampledFrom([]rune(",\t")).Draw(t, "separator"), ids, want, want.Alerts()); err != nil {
+			t.Fatal(err)
+		}
+		if strings.Contains(text.String(), "\n=") {
+			t.Fatal("a spreadsheet would run an id")
+		}
+		got, err := ReadLog(file(outer, text.String()), collection.Truth{IDs: ids})
+		if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); err != nil || diff != "" {
+			t.Fatal(err, diff, text.String())
+		}
+	})
+}
+
+func TestLabelsJoinByID(t *testing.T) {
+	gold := collection.Truth{IDs: []string{"c1", "c2", "c3"}, Labels: []int{0, 1, 1}, Classes: []string{"CAG", "NAG"}}
+	for _, text := range []string{
+		"c3,NAG\nc2,NAG\nc1,CAG\n", "ID,Label\r\nc1,CAG\r\nc2,nag\r\nc3,NAG", "Run 2\n\nid;prediction\nc1;CAG\nc2;NAG\nc3;NAG\n",
+		"comment,aggression\nc1,CAG\nc2,NAG\nc3,NAG\n", "label\tid\nCAG\tc1\nNAG\tc2\nNAG\tc3\n",
+	} {
+		got, err := ReadLabels(file(t, text), gold)
+		if err != nil || !slices.Equal(got.Classes, gold.Classes) || !slices.Equal(got.Predictions(), gold.Labels) {
+			t.Errorf("%q gave %+v, %v", text, got, err)
+		}
+	}
+	for text, want := range map[string]string{
+		"c1,CAG\n":                         `lacks 2 ids of the truth: "c2", "c3"`,
+		"c1,CAG\nc2,NAG\nc3,NAG\nc4,NAG\n": `not in the truth: "c4"`,
+		"c1,CAG\nc2,NAG\nc2,NAG\nc3,NAG\n": `log.txt:3: ids are repeated: "c2"`,
+		"c1,GEN\nc2,NGEN\nc3,GEN\n":        `none of the truth's`,
+		"id,label\nc1,CAG\nc2,\nc3,NAG\n":  `log.txt:3: the label is missing`,
+	} {
+		if _, err := ReadLabels(file(t, text), gold); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gave %v, want %q", text, err, want)
+		}
+	}
+}
+
+// What is accepted must be a trace that every later step can use.
+func FuzzReadLog(f *testing.F) {
+	for _, seed := range []string{"subject,round,decision,score\ns2,1,1,0.5\ns10,3,0,\n", "t\nSubject;round;decision\n\"s2\";1;1\ns10;1;0", "\"", "\xff\xfes\x00"} {
+		f.Add(seed)
+	}
+	path := file(f, "")
+	f.Fuzz(func(t *testing.T, text string) {
+		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		log, err := ReadLog(path, truth)
+		if err != nil {
+			return
+		}
+		again := trace.New(len(truth.IDs), nil)
+		for _, step := range log.Steps() {
+			again.Add(step)
+		}
+		if diff := cmp.Diff(log.Subjects, again.Subjects); diff != "" {
+			t.Error(diff)
+		}
+	})
+}

@@ -1,0 +1,100 @@
+package trace
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+)
+
+var sampleSteps = []Step{
+	{Round: 1, Subjects: []int{0, 1}, Scores: []float64{0.1, -2}, Alerts: []int{1}},
+	{Round: 2, Subjects: []int{0}, Scores: []float64{1e-300}},
+	{Round: 7, Subjects: []int{1}, Scores: []float64{3}, Alerts: []int{2}},
+}
+
+func sample() *Trace {
+	return &Trace{Rounds: 7, Finished: true, Subjects: []History{
+		{Scores: []float64{0.1, 1e-300}}, {Scores: []float64{-2, 3}, At: []int{1, 7}, Alert: 1}, {Alert: 7},
+	}}
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func TestCommittedSampleOpens(t *testing.T) {
+	if diff := cmp.Diff(sample(), must(Read("testdata/v1.trace")), cmpopts.EquateEmpty()); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestWriteGivesTheCommittedBytes(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "t")
+	if err := Write(path, sample()); err != nil {
+		t.Fatal(err)
+	}
+	if !cmp.Equal(must(os.ReadFile(path)), must(os.ReadFile("testdata/v1.trace"))) {
+		t.Error("the format has changed; give it a new version")
+	}
+}
+
+func TestJournalResumesFromAnyCut(t *testing.T) {
+	whole := must(os.ReadFile("testdata/v1.trace"))
+	path := filepath.Join(t.TempDir(), "t")
+	for cut := len(encodeHeader(sample())); cut <= len(whole); cut += 3 {
+		if err := os.WriteFile(path, whole[:cut], 0o666); err != nil {
+			t.Fatal(err)
+		}
+		j := must(OpenJournal(path, 3, nil))
+		for _, step := range sampleSteps {
+			if step.Round > j.Trace.Rounds {
+				must(0, j.Append(step))
+			}
+		}
+		must(0, j.Finish())
+		must(0, j.Close())
+		if !cmp.Equal(must(os.ReadFile(path)), whole) {
+			t.Fatalf("cut at %d: the resumed file differs from the unbroken one", cut)
+		}
+	}
+}
+
+func TestDamageNeverPassesAsFinished(t *testing.T) {
+	whole := must(os.ReadFile("testdata/v1.trace"))
+	for i := range whole {
+		damaged := append([]byte(nil), whole...)
+		damaged[i] ^= 0x10
+		if got, _, err := decode(damaged); err == nil && got.Finished {
+			t.Errorf("a flipped bit in byte %d went unnoticed", i)
+		}
+	}
+	if _, _, err := decode([]byte("earlymark trace 2\n")); err == nil || !strings.Contains(err.Error(), "newer") {
+		t.Errorf("a later version gave %v", err)
+	}
+}
+
+func TestEndedSubjectsKeepTheirLastScore(t *testing.T) {
+	got := sample().ScoresAfter(6)
+	if got[0] != 1e-300 || got[1] != -2 || got[2] == got[2] {
+		t.Errorf("scores after round 6 = %v", got)
+	}
+	if got := sample().ScoresAfter(8); got != nil {
+		t.Errorf("a checkpoint beyond the last round gave %v", got)
+	}
+}
+
+func FuzzDecode(f *testing.F) {
+	f.Add(must(os.ReadFile("testdata/v1.trace")))
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if _, size, err := decode(data); err == nil && size > len(data) {
+			t.Errorf("read %d of %d bytes", size, len(data))
+		}
+	})
+}
