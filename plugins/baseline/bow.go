@@ -12,9 +12,9 @@ import (
 // so far. Its score is the logit, with the classes balanced, so 0 means "no evidence either way".
 var bow = model{
 	version: "1", classify: true,
-	schedule: sdk.Schedule{Kind: "exponential", Values: map[string]float64{"min": 0.5, "max": 1.5, "c": 50}},
+	schedule: sdk.Schedule{Kind: "exponential", Values: map[string]float64{"min": 0.25, "max": 2, "c": 100}},
 	grid: map[string][]float64{
-		"min": bowThresholds, "max": bowThresholds, "c": {2, 5, 15, 50},
+		"min": bowThresholds, "max": bowThresholds, "c": {2, 5, 15, 50, 150},
 	},
 	train: trainBow,
 	load:  loadBow,
