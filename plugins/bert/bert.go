@@ -10,13 +10,13 @@ import (
 	"earlymark/harness/sdk"
 	"earlymark/plugins/internal/classifier"
 	"earlymark/plugins/internal/finetune"
+	"earlymark/plugins/internal/pretrained"
 )
 
 // The paper gives no schedule; the warm-up is that of Devlin et al. (2019).
 var paper = classifier.Plugin{Name: "bert", Defaults: classifier.Options{
-	Model:     "google-bert/bert-base-uncased",
-	MaxTokens: 40,
-	Settings:  finetune.Settings{Epochs: 3, Batch: 8, LearningRate: 2e-5, Warmup: 0.1, Dropout: true},
+	Options:  pretrained.Defaults("google-bert/bert-base-uncased", 40),
+	Settings: finetune.Settings{Epochs: 3, Batch: 8, LearningRate: 2e-5, Warmup: 0.1, Dropout: true},
 }}
 
 // Plugin is the bert plugin.

@@ -9,13 +9,13 @@ import (
 	"earlymark/harness/sdk"
 	"earlymark/plugins/internal/classifier"
 	"earlymark/plugins/internal/finetune"
+	"earlymark/plugins/internal/pretrained"
 )
 
 // What the paper leaves open is as in the Trainer of transformers, which its authors used.
 var paper = classifier.Plugin{Name: "distilbert", Defaults: classifier.Options{
-	Model:     "distilbert/distilbert-base-uncased",
-	MaxTokens: 512,
-	Settings:  finetune.Settings{Epochs: 3, Batch: 16, LearningRate: 5e-5, Dropout: true},
+	Options:  pretrained.Defaults("distilbert/distilbert-base-uncased", 512),
+	Settings: finetune.Settings{Epochs: 3, Batch: 16, LearningRate: 5e-5, Dropout: true},
 }}
 
 // Plugin is the distilbert plugin.

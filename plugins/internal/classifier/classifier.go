@@ -6,16 +6,11 @@ package classifier
 
 import (
 	"context"
-	"errors"
-	"fmt"
 
 	"earlymark/harness/sdk"
-	"earlymark/plugins/internal/concat"
 	"earlymark/plugins/internal/encoder"
 	"earlymark/plugins/internal/finetune"
-	"earlymark/plugins/internal/hub"
-	"earlymark/plugins/internal/ortlib"
-	"earlymark/plugins/internal/wordpiece"
+	"earlymark/plugins/internal/pretrained"
 )
 
 // version changes whenever this package changes a score.
@@ -35,7 +30,7 @@ func (p Plugin) Describe(config sdk.Config) (sdk.Description, error) {
 	}
 	d := sdk.Description{
 		Name:    p.Name,
-		Version: fmt.Sprintf("%s.%s.%s+onnxruntime.%s", version, encoder.Version, finetune.Version, ortlib.Version),
+		Version: version + "." + finetune.Version + "." + pretrained.Version,
 		Options: o, Trains: o.Epochs > 0, Independent: true,
 		// Untuned, it alerts when the positive class is the likelier, and asks for more as time passes.
 		Schedule: sdk.Schedule{Kind: "exponential", Values: map[string]float64{"min": 0.5, "max": 0.9, "c": 10}},
@@ -44,21 +39,15 @@ func (p Plugin) Describe(config sdk.Config) (sdk.Description, error) {
 			"min": twentieths(4, 20), "max": twentieths(10, 20), "c": {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 15, 20, 30, 40, 50},
 		},
 	}
-	for i, name := range o.models() {
-		dir, err := hub.Find(name)
-		if errors.Is(err, hub.ErrNotFetched) {
-			continue
-		} else if err != nil {
-			return d, err
+	for _, member := range o.members() {
+		model, files, err := member.Inspect()
+		if err == nil && model != nil {
+			err = member.fit(model)
 		}
-		d.Files = append(d.Files, hub.Files(dir)...)
-		model, err := encoder.ReadModel(dir)
 		if err != nil {
 			return d, err
 		}
-		if err := o.fit(i, model); err != nil {
-			return d, err
-		}
+		d.Files = append(d.Files, files...)
 	}
 	return d, nil
 }
@@ -76,11 +65,8 @@ func (p Plugin) Prepare(ctx context.Context, config sdk.Config, progress sdk.Pro
 	if err != nil {
 		return err
 	}
-	if _, err := ortlib.Fetch(ctx, o.Device, progress); err != nil {
-		return err
-	}
-	for _, name := range o.models() {
-		if _, err := hub.Fetch(ctx, name, progress); err != nil {
+	for _, member := range o.members() {
+		if err := member.Prepare(ctx, progress); err != nil {
 			return err
 		}
 	}
@@ -93,7 +79,7 @@ func (p Plugin) Train(ctx context.Context, t sdk.Training) error {
 	if err != nil || o.Epochs == 0 {
 		return err
 	}
-	model, inputs, err := o.open(o.Model)
+	model, inputs, err := o.Open(o.Model)
 	if err != nil {
 		return err
 	}
@@ -121,22 +107,4 @@ func (p Plugin) Train(ctx context.Context, t sdk.Training) error {
 		return encoder.Example{Tokens: samples[i].Tokens(), Label: label}
 	}
 	return job.Run(ctx)
-}
-
-// open reads a model, and returns with it the builder of its inputs.
-func (o Options) open(name string) (*encoder.Model, *concat.Builder, error) {
-	dir, err := hub.Find(name)
-	if err != nil {
-		return nil, nil, err
-	}
-	model, err := encoder.ReadModel(dir)
-	if err != nil {
-		return nil, nil, err
-	}
-	tokenizer, err := wordpiece.Load(dir)
-	if err != nil {
-		return nil, nil, err
-	}
-	clean := o.Preprocess.Cleaner(tokenizer.Vocabulary()).Clean
-	return model, concat.New(o.Concatenation, tokenizer, clean, min(o.MaxTokens, model.MaxTokens)), nil
 }

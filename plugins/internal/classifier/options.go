@@ -2,69 +2,51 @@ package classifier
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 
 	"earlymark/harness/sdk"
-	"earlymark/plugins/internal/concat"
 	"earlymark/plugins/internal/encoder"
 	"earlymark/plugins/internal/finetune"
-	"earlymark/plugins/internal/socialtext"
-)
-
-// These names let Options embed three types that are all called Options.
-type (
-	// Runtime is where and how precisely the model runs.
-	Runtime = encoder.Options
-	// Concatenation is which posts it reads together.
-	Concatenation = concat.Options
-	// Cleaning is what happens to a post first.
-	Cleaning = socialtext.Options
+	"earlymark/plugins/internal/pretrained"
 )
 
 // Options are the options of a run.
 type Options struct {
-	// Model is a Hugging Face name or a folder.
-	Model string `json:"model"`
-	// MaxTokens cuts longer inputs, as does the model's own limit.
-	MaxTokens int `json:"max_tokens"`
+	pretrained.Options
+	finetune.Settings
 	// Labels gives the class of each output of a classifier whose own names are not the classes.
 	Labels []string `json:"labels"`
 	// Ensemble names further classifiers, used as they are, whose probabilities are averaged in.
 	Ensemble []string `json:"ensemble"`
 	// KeepEpochs also saves the model after each earlier epoch.
 	KeepEpochs bool `json:"keep_epochs"`
-	finetune.Settings
-	Runtime
-	Concatenation
-	Cleaning
 }
 
 func (p Plugin) options(config sdk.Config) (Options, error) {
 	o := p.Defaults
-	o.Runtime, o.Concatenation = encoder.Defaults(), concat.Defaults()
 	o.Labels, o.Ensemble = []string{}, []string{}
 	if err := config.Options.Decode(&o); err != nil {
 		return o, err
 	}
-	if o.MaxTokens < 3 {
-		return o, errors.New(`option "max_tokens" must be 3 or more, since [CLS] and [SEP] count`)
-	}
-	return o, cmp.Or(o.Settings.Check(), o.Runtime.Check(), o.Concatenation.Check())
+	return o, cmp.Or(o.Options.Check(), o.Settings.Check())
 }
 
-// models lists all the models that the options name, Model first.
-func (o Options) models() []string { return append([]string{o.Model}, o.Ensemble...) }
+// members returns the options for Model, and then for each classifier of the ensemble.
+func (o Options) members() []Options {
+	list := []Options{o}
+	for _, name := range o.Ensemble {
+		ready := Options{Options: o.Options}
+		ready.Model = name
+		list = append(list, ready)
+	}
+	return list
+}
 
-// fit refuses options that ask for a classifier which model i of [Options.models] does not hold.
-func (o Options) fit(i int, model *encoder.Model) error {
+// fit refuses options that ask for a classifier which the model does not hold.
+func (o Options) fit(model *encoder.Model) error {
 	switch {
-	case i > 0 && len(model.Labels) == 0:
-		return fmt.Errorf(`option "ensemble": %s is not a sequence classifier; fine-tune it first`, o.models()[i])
-	case i > 0:
-		return nil
 	case o.Epochs == 0 && len(model.Labels) == 0:
-		return fmt.Errorf(`%s is not a sequence classifier; set the option "epochs" to 1 or more to train one`, o.Model)
+		return fmt.Errorf(`%s is not a sequence classifier, so it cannot be used with "epochs" = 0 or in an "ensemble"; fine-tune it first`, o.Model)
 	case len(o.Labels) > 0 && len(o.Labels) != len(model.Labels):
 		return fmt.Errorf(`option "labels" names %d classes, but %s has %d outputs; give a class for each`, len(o.Labels), o.Model, len(model.Labels))
 	}

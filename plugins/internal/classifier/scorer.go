@@ -19,17 +19,16 @@ func (p Plugin) Load(_ context.Context, setup sdk.Setup) (sdk.Scorer, error) {
 	if err != nil {
 		return nil, err
 	}
-	name, labels := o.Model, o.Labels
 	if o.Epochs > 0 {
-		name, labels = setup.ModelDir, nil // training saved the classes' names
+		o.Model, o.Labels = setup.ModelDir, nil // training saved the classes' names
 	}
 	var members ensemble
-	for _, name := range append([]string{name}, o.Ensemble...) {
-		m, err := o.load(setup, name, labels)
+	for _, options := range o.members() {
+		m, err := options.load(setup)
 		if err != nil {
 			return nil, err
 		}
-		members, labels = append(members, m), nil
+		members = append(members, m)
 	}
 	return members, nil
 }
@@ -42,14 +41,14 @@ type member struct {
 	outputs []int
 }
 
-func (o Options) load(setup sdk.Setup, name string, labels []string) (member, error) {
-	model, inputs, err := o.open(name)
+func (o Options) load(setup sdk.Setup) (member, error) {
+	model, inputs, err := o.Open(o.Model)
 	if err != nil {
 		return member{}, err
 	}
-	outputs, err := outputsOf(setup, model.Labels, labels)
+	outputs, err := outputsOf(setup, model.Labels, o.Labels)
 	if err != nil {
-		return member{}, fmt.Errorf("%s: %w", name, err)
+		return member{}, fmt.Errorf("%s: %w", o.Model, err)
 	}
 	if setup.Task == sdk.Early {
 		outputs = outputs[1:]
