@@ -33,7 +33,8 @@ type Measure struct {
 	Shape Shape
 }
 
-// A Shape is a promise about how a Decision measure depends on its outcomes.
+// A Shape is a promise about how a Decision measure depends on its outcomes. OfCounts and OfMedian
+// also promise that one more false alarm, or a later alert, never makes it better.
 type Shape int
 
 const (

@@ -104,7 +104,7 @@ func decode(data []byte) (*Trace, int, error) {
 		return nil, 0, errDamaged
 	}
 	t := New(head.Subjects, head.Classes)
-	var step Step
+	var steps []rawStep
 	for !t.Finished {
 		if record, rest, whole = cutRecord(rest); !whole {
 			break
@@ -112,9 +112,18 @@ func decode(data []byte) (*Trace, int, error) {
 		if t.Finished = len(record) == 0; t.Finished {
 			break
 		}
-		if !t.decodeStep(record, &step) {
+		step, valid := cutStep(record, t.Width())
+		if !valid || step.round <= t.Rounds {
 			return nil, 0, errDamaged
 		}
+		steps, t.Rounds = append(steps, step), step.round
+	}
+	if !t.reserve(steps) {
+		return nil, 0, errDamaged
+	}
+	var step Step
+	for _, raw := range steps {
+		raw.decode(&step)
 		t.Add(step)
 	}
 	return t, len(data) - len(rest), nil
@@ -123,29 +132,58 @@ func decode(data []byte) (*Trace, int, error) {
 // maxSubjects keeps a damaged header from taking all memory.
 const maxSubjects = 50_000_000
 
-func (t *Trace) decodeStep(record []byte, step *Step) bool {
+// A rawStep is a step's record, cut into its lists.
+type rawStep struct {
+	round                    int
+	subjects, alerts, scores []byte
+}
+
+func cutStep(record []byte, width int) (step rawStep, valid bool) {
 	if len(record) < 12 {
-		return false
+		return step, false
 	}
 	round, scored, alerts := int(le.Uint32(record)), int(le.Uint32(record[4:])), int(le.Uint32(record[8:]))
-	record = record[12:]
-	if round <= t.Rounds || len(record) != 4*(scored+alerts)+8*scored*t.Width() {
-		return false
+	if record = record[12:]; len(record) != 4*(scored+alerts)+8*scored*width {
+		return step, false
 	}
-	valid := true
-	subjects := func(list []int, n int) []int {
-		for range n {
-			subject := int(le.Uint32(record))
-			valid = valid && subject < len(t.Subjects)
-			list, record = append(list, subject), record[4:]
+	return rawStep{round, record[:4*scored], record[4*scored:][:4*alerts], record[4*(scored+alerts):]}, true
+}
+
+// reserve gives each history the room that it will need, out of one block: growing them one by one
+// takes longer than all the rest of reading. It is false if a step names a subject that is not there.
+func (t *Trace) reserve(steps []rawStep) bool {
+	posts, scores := make([]int, len(t.Subjects)), 0
+	for _, step := range steps {
+		for scored, list := range [][]byte{step.alerts, step.subjects} {
+			for ; len(list) >= 4; list = list[4:] {
+				subject := int(le.Uint32(list))
+				if subject >= len(posts) {
+					return false
+				}
+				posts[subject] += scored
+			}
+		}
+		scores += len(step.scores) / 8
+	}
+	block := make([]float64, scores)
+	for subject, n := range posts {
+		if n *= t.Width(); n > 0 {
+			t.Subjects[subject].Scores, block = block[:0:n], block[n:]
+		}
+	}
+	return true
+}
+
+func (raw rawStep) decode(step *Step) {
+	subjects := func(list []int, data []byte) []int {
+		for ; len(data) >= 4; data = data[4:] {
+			list = append(list, int(le.Uint32(data)))
 		}
 		return list
 	}
-	step.Round = round
-	step.Subjects = subjects(step.Subjects[:0], scored)
-	step.Alerts = subjects(step.Alerts[:0], alerts)
-	for step.Scores = step.Scores[:0]; len(record) > 0; record = record[8:] {
-		step.Scores = append(step.Scores, math.Float64frombits(le.Uint64(record)))
+	scores := step.Scores[:0]
+	for data := raw.scores; len(data) >= 8; data = data[8:] {
+		scores = append(scores, math.Float64frombits(le.Uint64(data)))
 	}
-	return valid
+	*step = Step{raw.round, subjects(step.Subjects[:0], raw.subjects), scores, subjects(step.Alerts[:0], raw.alerts)}
 }

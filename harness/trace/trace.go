@@ -54,7 +54,11 @@ func (t *Trace) Width() int { return max(1, len(t.Classes)) }
 func (t *Trace) Add(step Step) {
 	width := t.Width()
 	for i, subject := range step.Subjects {
-		t.Subjects[subject].Add(step.Round, step.Scores[i*width:(i+1)*width]...)
+		if h := &t.Subjects[subject]; width == 1 && h.At == nil && step.Round == len(h.Scores)+1 {
+			h.Scores = append(h.Scores, step.Scores[i]) // as below, at a third of the cost
+		} else {
+			h.Add(step.Round, step.Scores[i*width:(i+1)*width]...)
+		}
 	}
 	for _, subject := range step.Alerts {
 		if h := &t.Subjects[subject]; h.Alert == 0 {

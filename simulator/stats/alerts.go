@@ -57,52 +57,78 @@ type alertHalf struct {
 	falseAlarms int
 }
 
+// cutAlerts are a run's alerts under one swap.
+type cutAlerts struct {
+	*alerts
+	// gone[i] is how many of the first i hits are given away.
+	gone []int32
+	// goneHits and goneAlarms count all that is given away.
+	goneHits, goneAlarms int
+	// parts are only filled in when they are needed.
+	parts  [2]alertHalf
+	filled bool
+	// lead is, for a mean, the measure of the kept half alone less that of the given half alone.
+	lead float64
+}
+
+func (c *cutAlerts) halves() *[2]alertHalf {
+	if !c.filled {
+		keep, give := c.parts[kept].delays[:len(c.hits)], c.parts[given].delays[:len(c.hits)]
+		for i, h := range c.hits { // a delay written to the wrong half is overwritten or cut off
+			keep[i-int(c.gone[i])], give[c.gone[i]] = h.delay, h.delay
+		}
+		c.parts[kept] = alertHalf{keep[:len(c.hits)-c.goneHits], len(c.falseAlarms.members) - c.goneAlarms}
+		c.parts[given] = alertHalf{give[:c.goneHits], c.goneAlarms}
+		c.filled = true
+	}
+	return &c.parts
+}
+
 type alertSwapper struct {
 	metrics.Measure
-	runs   []*alerts
-	halves [][2]alertHalf
-	// lead is, for a mean, the measure of the kept half alone less that of the given half alone.
-	lead   []float64
-	joined metrics.Outcomes
+	runs      []cutAlerts
+	positives int
+	joined    metrics.Outcomes
 }
 
 func (s Study) newAlertSwapper(runs []Run, m metrics.Measure) *alertSwapper {
-	sw := &alertSwapper{Measure: m, lead: make([]float64, len(runs))}
+	sw := &alertSwapper{Measure: m}
 	for _, run := range runs {
 		a := s.newAlerts(run)
-		sw.runs, sw.joined = append(sw.runs, a), a.drawn
-		sw.halves = append(sw.halves, [2]alertHalf{{delays: make([]int, len(a.hits))}, {delays: make([]int, len(a.hits))}})
+		sw.positives, sw.joined = a.positives, a.drawn
+		sw.runs = append(sw.runs, cutAlerts{
+			alerts: a, gone: make([]int32, len(a.hits)+1),
+			parts: [2]alertHalf{{delays: make([]int, len(a.hits))}, {delays: make([]int, len(a.hits))}},
+		})
 	}
 	return sw
 }
 
 func (sw *alertSwapper) cut(run int, swapped mask) {
-	a, half := sw.runs[run], &sw.halves[run]
-	keep, give, gone := half[kept].delays[:len(a.hits)], half[given].delays[:len(a.hits)], 0
-	for i, h := range a.hits {
-		keep[i-gone], give[gone] = h.delay, h.delay
-		gone += swapped.bit(h.subject)
+	c, n := &sw.runs[run], 0
+	gone := c.gone[1:][:len(c.hits)]
+	for i, h := range c.hits {
+		n += swapped.bit(h.subject)
+		gone[i] = int32(n)
 	}
-	falseAlarms := a.falseAlarms.within(swapped)
-	half[kept] = alertHalf{keep[:len(a.hits)-gone], len(a.falseAlarms.members) - falseAlarms}
-	half[given] = alertHalf{give[:gone], falseAlarms}
+	c.goneHits, c.goneAlarms, c.filled = n, c.falseAlarms.within(swapped), false
 	if sw.Shape == metrics.MeanCost {
-		sw.lead[run] = sw.join(&half[kept], &alertHalf{}) - sw.join(&half[given], &alertHalf{})
+		c.lead = sw.join(&c.halves()[kept], &alertHalf{}) - sw.join(&c.halves()[given], &alertHalf{})
 	}
 }
 
 func (sw *alertSwapper) difference(a, b int) float64 {
 	if sw.Shape == metrics.MeanCost {
-		return sw.lead[a] - sw.lead[b]
+		return sw.runs[a].lead - sw.runs[b].lead
 	}
-	x, y := &sw.halves[a], &sw.halves[b]
+	x, y := sw.runs[a].halves(), sw.runs[b].halves()
 	return sw.join(&x[kept], &y[given]) - sw.join(&y[kept], &x[given])
 }
 
 // join measures two halves together. It puts in place only the delays that the measure reads.
 func (sw *alertSwapper) join(x, y *alertHalf) float64 {
 	out, hits := &sw.joined, len(x.delays)+len(y.delays)
-	out.Delays, out.Misses, out.FalseAlarms = out.Delays[:hits], sw.runs[0].positives-hits, x.falseAlarms+y.falseAlarms
+	out.Delays, out.Misses, out.FalseAlarms = out.Delays[:hits], sw.positives-hits, x.falseAlarms+y.falseAlarms
 	switch {
 	case sw.Shape == metrics.OfCounts || hits == 0:
 	case sw.Shape == metrics.OfMedian:

@@ -130,6 +130,42 @@ func TestEverySwapIsMeasuredAsTheBoardWouldMeasureIt(t *testing.T) {
 	})
 }
 
+func TestAScreenNeverRulesOutAnExtremeSwap(t *testing.T) {
+	ruledOut := 0
+	rapid.Check(t, func(t *rapid.T) {
+		s, runs, measures := drawStudy(t)
+		random, swapped := s.generator(swapStream, 0), newMask(len(s.Labels))
+		for _, m := range measures {
+			if m.Shape != metrics.OfCounts && m.Shape != metrics.OfMedian {
+				continue
+			}
+			// Any level must do, and one that some swap reaches exactly is the hardest.
+			sw, pair := s.swapper(runs[:], m), &test{a: 0, b: 1}
+			var screen *screen
+			for draw := range 200 {
+				for i := range swapped {
+					swapped[i] = random.Uint64()
+				}
+				sw.cut(0, swapped)
+				sw.cut(1, swapped)
+				difference := math.Abs(sw.difference(0, 1))
+				if draw%20 == 0 {
+					pair.observed = difference
+					screen = &newScreens(sw, []*test{pair})[0]
+				}
+				if screen.rulesOut() {
+					if ruledOut++; !(difference < pair.observed-rounding) {
+						t.Fatalf("%s: ruled out %v against %v", m.Name, difference, pair.observed)
+					}
+				}
+			}
+		}
+	})
+	if ruledOut < 1000 {
+		t.Errorf("only %d swaps were ruled out", ruledOut)
+	}
+}
+
 func TestEverySampleIsMeasuredAsTheBoardWouldMeasureIt(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		s, runs, measures := drawStudy(t)

@@ -84,6 +84,7 @@ func (s Study) swap(runs []Run, m metrics.Measure, tests []*test, from, to int) 
 	}
 	share((to-from+block-1)/block, func() func(int) {
 		sw, swapped, extreme := s.swapper(runs, m), newMask(len(s.Labels)), make([]int64, len(tests))
+		screens := newScreens(sw, tests)
 		return func(b int) {
 			random := s.generator(swapStream, from/block+b)
 			for range min(block, to-from-b*block) {
@@ -94,6 +95,9 @@ func (s Study) swap(runs []Run, m metrics.Measure, tests []*test, from, to int) 
 					sw.cut(run, swapped)
 				}
 				for i, t := range tests {
+					if screens != nil && screens[i].rulesOut() {
+						continue
+					}
 					// An undefined difference counts as extreme, which errs towards "no difference".
 					if !(math.Abs(sw.difference(t.a, t.b)) < t.observed-rounding) {
 						extreme[i]++

@@ -30,7 +30,7 @@ func Value(m metrics.Measure, value float64) grid.Cell {
 	switch {
 	case m.Name == "latency":
 		return grid.Float(value, 1)
-	case m.LowerIsBetter: // ERDE lives below 0.1
+	case m.LowerIsBetter || m.Class != nil: // ERDE lives below 0.1, and TRAC reports four
 		return grid.Float(value, 4)
 	case m.Ranking != nil:
 		return grid.Float(value, 2)
@@ -107,7 +107,7 @@ func Percent(share float64) grid.Cell {
 }
 
 func pValue(p float64) grid.Cell {
-	if p < 0.0001 {
+	if p < 0.00009 {
 		return grid.Float(p, 6)
 	}
 	return grid.Float(p, 4)

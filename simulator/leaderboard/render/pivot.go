@@ -115,15 +115,14 @@ func (p Pivot) arrange(runs []store.Run) (rows, columns []axis, err error) {
 	return rows, columns, nil
 }
 
-// stem is a run's name up to the values that it stands for.
+// stem is a run's name without the slash and the value that each axis adds.
 func stem(r store.Run) string {
-	name := r.Name
-	for _, a := range slices.Backward(r.Axes) {
-		if i := strings.LastIndex(name, a.Value); i > 0 {
-			name = strings.TrimRight(name[:i], "-_/ ,")
-		}
+	parts := strings.Split(r.Name, "/")
+	added := 0
+	for _, a := range r.Axes {
+		added += 1 + strings.Count(a.Value, "/")
 	}
-	return name
+	return strings.Join(parts[:max(1, len(parts)-added)], "/")
 }
 
 // position is a run's value on each axis, as an index.

@@ -201,7 +201,7 @@ func rankings(b *leaderboard.Board) []grid.Grid {
 	defined := func(m metrics.Measure) func(leaderboard.Row) bool {
 		return func(r leaderboard.Row) bool { return m.Ranking != nil && !math.IsNaN(r.Values[m.Name]) }
 	}
-	s := newSheet("Ranking by score (↑ higher is better)", filter(b.Rows, func(r leaderboard.Row) bool {
+	s := newSheet("Ranking by score, after so many posts (↑ higher is better)", filter(b.Rows, func(r leaderboard.Row) bool {
 		return slices.ContainsFunc(b.Measures, func(m metrics.Measure) bool { return defined(m)(r) })
 	}))
 	s.names(bareName)
@@ -209,7 +209,7 @@ func rankings(b *leaderboard.Board) []grid.Grid {
 		if s.has(defined(m)) {
 			heading, _, _ := strings.Cut(m.Title, "/")
 			s.measure(strings.Replace(heading, "NDCG", "N", 1), m)
-			s.under(fmt.Sprintf("after post %d", m.Checkpoint), 1)
+			s.under(fmt.Sprintf("after %d", m.Checkpoint), 1)
 		}
 	}
 	if len(s.rows) == 0 {
