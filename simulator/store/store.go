@@ -6,6 +6,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -63,7 +64,7 @@ func FileName(name string) string {
 	if name != "" && len(name) <= longest && !unsafeInFileName.MatchString(name) {
 		return name
 	}
-	return safe[:min(len(safe), longest)] + "-" + Key(name)[:8]
+	return cmp.Or(safe[:min(len(safe), longest)], "_") + "-" + Key(name)[:8]
 }
 
 var notAlphanumeric = regexp.MustCompile(`[^A-Za-z0-9]+`)

@@ -28,6 +28,9 @@ type Options struct {
 	Seed      int64
 }
 
+// maxSize keeps a collection, which is made in memory, within about 15 GB.
+const maxSize = 200_000_000
+
 // Usual returns the options of a small collection.
 func Usual() Options { return Options{Subjects: 300, MaxPosts: 200, Positives: 0.15, Seed: 1} }
 
@@ -38,6 +41,8 @@ func (o Options) Check() error {
 		return fmt.Errorf("%d subjects: a collection needs at least 1", o.Subjects)
 	case o.MaxPosts < 1:
 		return fmt.Errorf("at most %d posts: a history needs at least 1", o.MaxPosts)
+	case o.MaxPosts > collection.MaxRounds || float64(o.Subjects)*float64(max(o.MaxPosts, 20)) > maxSize:
+		return fmt.Errorf("%d subjects of up to %d posts are over the limit of %d for subjects × posts", o.Subjects, o.MaxPosts, maxSize)
 	case !(0 <= o.Positives && o.Positives <= 1):
 		return fmt.Errorf("a share of %v positives: give a number from 0 to 1, such as 0.15", o.Positives)
 	}

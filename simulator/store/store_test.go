@@ -1,0 +1,72 @@
+package store
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+)
+
+// A change here would make every user train and replay again.
+func TestKeyIsPinned(t *testing.T) {
+	if got := Key("trace", 1, map[string]any{"b": 0.5, "a": []string{"x"}}); got != "a703f6ac58acf9f6fe3cd73f8d8f526b" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestCommittedResultsOpenWhole(t *testing.T) {
+	boards, err := Load("testdata/v1")
+	if err != nil || len(boards) != 1 {
+		t.Fatal(boards, err)
+	}
+	b := boards[0]
+	got := fmt.Sprintln(b.Name, b.Task, b.Truth, b.Params, b.RankBy)
+	for _, run := range b.Runs {
+		got += fmt.Sprintln(run.Name, run.Team, run.Axes, run.Schedule, run.Provenance.Plugin, run.Provenance.Options["words"], run.Error != "")
+		if run.Error == "" {
+			got += fmt.Sprintln(run.Alerts(), run.Trace.Subjects, run.Replay.Wall > 0)
+		}
+	}
+	const want = `test early {[a b] [1 0] [0 1]} {[5 50] 0.0078 <nil> [1 100 500 1000]} flatency
+broken  [] <nil>  <nil> true
+lexicon/seed=2 us [{seed 2}] exponential min=2 max=1 c=3 baseline [numb] false
+[2 0] [{[0 2] [] 0} {[1] [] 0}] true
+`
+	if got != want {
+		t.Errorf("got:\n%s", got)
+	}
+	if _, cost, found := (&Store{"testdata/v1"}).Trace(b.Runs[1].TraceKey); !found || cost != b.Runs[1].Replay {
+		t.Errorf("the trace's cost is %+v, found: %v", cost, found)
+	}
+	if m, err := ReadManifest("testdata/v1-model"); err != nil || m.Schedule.String() != "exponential min=2 max=1 c=3" || m.Provenance.Seed != 2 {
+		t.Errorf("the manifest is %+v, %v", m, err)
+	}
+}
+
+func TestLaterFormatsAreRefusedByName(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "f.json")
+	for text, want := range map[string]string{`{"format":2,"value":"x"}`: "newer earlymark", `{"format":1,"val`: "damaged", `{}`: "not a file that earlymark wrote"} {
+		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := ReadJSON[Cost](path); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s gave %v", text, err)
+		}
+	}
+}
+
+func TestFileNamesAreSafeAndDistinct(t *testing.T) {
+	seen := map[string]bool{}
+	for _, name := range []string{"bow", "Bow", "../x", "..", "/", "", "-rf", "a|b", "a/b", "a_b", "=1+1", "日本", "中国", strings.Repeat("a", 300), strings.Repeat("a", 301)} {
+		got := FileName(name)
+		if !regexp.MustCompile(`^\w[\w.-]{0,99}$`).MatchString(got) || seen[strings.ToLower(got)] {
+			t.Errorf("%q became %q", name, got)
+		}
+		seen[strings.ToLower(got)] = true
+	}
+	if got := FileName("bow-erde50"); got != "bow-erde50" {
+		t.Errorf("a plain name became %q", got)
+	}
+}
