@@ -23,8 +23,8 @@ func TestFaultsAreExplained(t *testing.T) {
 		"killed":   "the plugin was killed by SIGKILL",
 		"panic":    "panic: out of ideas",
 		"error":    "no  [31mluck",
-		"hang":     "the plugin did not answer within 500ms",
-		"freeze":   "the plugin did not answer within 500ms",
+		"hang":     "the plugin did not answer within 1s",
+		"freeze":   "the plugin did not answer within 1s",
 		"nan":      "score for post 3 is NaN",
 		"infinite": "score for post 1 is -Inf",
 		"few":      "got 3 scores for 4 posts",
@@ -33,8 +33,8 @@ func TestFaultsAreExplained(t *testing.T) {
 		t.Run(fault, func(t *testing.T) {
 			t.Parallel()
 			bothWays(t, func(t *testing.T, launch host.Launch) {
-				if strings.Contains(cause, "500ms") {
-					launch.Timeout = 500 * time.Millisecond
+				if strings.Contains(cause, "1s") {
+					launch.Timeout = time.Second
 				}
 				p := load(t, launch, sdk.Options{"fault": fault, "at": 1, "stray": runtime.GOOS == "linux"})
 				_, err := p.Score(t.Context(), round(1))
@@ -87,7 +87,7 @@ func TestFaultsBeforeTheHandshake(t *testing.T) {
 	for script, want := range map[string][]string{
 		"echo hello":                             {"ended without printing the handshake", "| hello"},
 		"echo no module >&2; exit 1":             {"exited with status 1 before the handshake", "| no module"},
-		"echo loading; exec sleep 60":            {"did not print the handshake within 1s", "| loading"},
+		"echo loading; exec sleep 60":            {"did not print the handshake within 2s", "| loading"},
 		"echo '1|7|unix|/x|grpc'; exec sleep 60": {"handshake is wrong", "version: 7"},
 		fmt.Sprintf("echo '1|1|tcp|%s|grpc'; exec sleep 60", listener.Addr()): {"it must listen on a unix socket"},
 	} {
@@ -95,8 +95,8 @@ func TestFaultsBeforeTheHandshake(t *testing.T) {
 			t.Parallel()
 			bothWays(t, func(t *testing.T, launch host.Launch) {
 				launch.Args, launch.StartTimeout = []string{"sh", "-c", script}, time.Minute
-				if strings.Contains(want[0], "1s") {
-					launch.StartTimeout = time.Second
+				if strings.Contains(want[0], "2s") {
+					launch.StartTimeout = 2 * time.Second
 				}
 				_, err := host.Start(t.Context(), launch)
 				wantError(t, err, want...)

@@ -74,8 +74,10 @@ func parsePluginOptions(pairs []string) (sdk.Options, error) {
 		if !ok {
 			return nil, fmt.Errorf("--option %s has no value; write it as NAME=VALUE", pair)
 		}
-		parsed := map[string]any{"value": text}
-		_, _ = toml.Decode("value = "+text, &parsed)
+		parsed := map[string]any{}
+		if _, err := toml.Decode("value = "+text, &parsed); err != nil || text == "nan" || text == "inf" {
+			parsed["value"] = text
+		}
 		options[strings.TrimSpace(name)] = parsed["value"]
 	}
 	return options, nil

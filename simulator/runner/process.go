@@ -14,7 +14,7 @@ func (r *Runner) start(ctx context.Context, run *Run, phase host.Phase, modelDir
 	outside := len(run.Command) > 0
 	return host.Start(ctx, host.Launch{
 		Args: run.args, Dir: r.Campaign.Dir, Bundled: !outside, Phase: phase, ModelDir: modelDir,
-		Hidden: r.hidden(), Unconfined: r.Unconfined && outside, Network: run.Network && phase == host.Replaying,
+		Hidden: r.hidden(), Unconfined: r.Unconfined && outside, Network: run.Network && phase != host.Describing,
 		Env: run.Env, Memory: run.Memory, Timeout: run.Timeout,
 		Log: r.Store.LogPath(run.Name), LogPosts: r.LogPosts,
 	})

@@ -96,8 +96,9 @@ func (Rogue) Load(_ context.Context, setup sdk.Setup) (sdk.Scorer, error) {
 		start += int64(crc32.ChecksumIEEE(model))
 	}
 	if o.Stray {
+		self, _ := os.Executable()
 		child := &exec.Cmd{
-			Path: os.Args[0], Args: append([]string{os.Args[0], "stray"}, os.Args[1:]...),
+			Path: self, Args: append([]string{os.Args[0], "stray"}, os.Args[1:]...),
 			Stderr: os.Stderr, SysProcAttr: &syscall.SysProcAttr{Setsid: true},
 		}
 		if err := child.Start(); err != nil {

@@ -11,6 +11,8 @@ import (
 
 	"github.com/hashicorp/go-plugin"
 	"google.golang.org/grpc"
+	"google.golang.org/grpc/experimental"
+	"google.golang.org/grpc/mem"
 )
 
 //go:generate sh generate.sh
@@ -28,6 +30,14 @@ const (
 	// Buffer is the size in bytes of each side's socket buffers, which hold a usual round whole.
 	Buffer = 256 << 10
 )
+
+// gRPC's own pool has no size between 32 KiB and 1 MiB, and clears a whole buffer for each use,
+// which would be a quarter of the host's work in a replay.
+func init() {
+	if pool, err := mem.NewBinaryTieredBufferPool(8, 12, 14, 15, 16, 17, 18, 19, 20, 21, 22); err == nil {
+		experimental.SetDefaultBufferPool(pool)
+	}
+}
 
 // Name is the key of the one entry in [Plugins].
 const Name = "plugin"
