@@ -255,11 +255,11 @@ func TestRoguePluginWhenTheDiskFills(t *testing.T) {
 	}
 	b.campaign(benchTest, `options = { trains = true, stray = true }`)
 	unbroken := b.complete("unbroken")
-	// The disk grows by a page at each try, so that it fills at every kind of write in turn.
+	// Each try has a little more room, so that the disk fills at one kind of write after another.
 	j := b.finish(b.startProgram("unshare", "-Urm", "sh", "-ec", `
-		mkdir disk; size=4; mount -t tmpfs -o size=${size}k small disk
+		mkdir disk; mount -t tmpfs -o size=4m small disk; fallocate -l 4M disk/filler; step=0
 		until earlymark run campaign.toml --format json --out disk/results > board; do
-			size=$((size + 4 + size / 8)); [ $size -lt 9000 ]; mount -o remount,size=${size}k disk
+			step=$((step + 4)); [ -s disk/filler ]; truncate -s -${step}K disk/filler
 		done
 		cp -r disk/results results; cat board`), 0)
 	b.contains(j.stderr.String(), "no space left on device")
