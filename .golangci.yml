@@ -1,0 +1,6 @@
+version: "2"
+linters:
+  default: none
+  enable: [govet, staticcheck, unused, ineffassign]
+run:
+  timeout: 10m
