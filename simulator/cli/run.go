@@ -78,7 +78,7 @@ func (a *app) demoCommand() *cobra.Command {
 
 func (a *app) runCampaign(ctx context.Context, c *campaign.Campaign, how *running, v *view) error {
 	c.Params = c.Params.Including(c.RankBy)
-	if err := v.check(c.Task, c.Params); err != nil {
+	if err := v.rehearse(c); err != nil {
 		return err
 	}
 	boards, err := a.evaluate(ctx, c, how)

@@ -3,12 +3,15 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
 
+	"earlymark/harness/collection"
 	"earlymark/harness/metrics"
 	"earlymark/harness/sdk"
+	"earlymark/simulator/campaign"
 	"earlymark/simulator/grid"
 	"earlymark/simulator/leaderboard"
 	"earlymark/simulator/leaderboard/render"
@@ -40,6 +43,29 @@ func (v *view) check(task sdk.Task, params metrics.Params) error {
 		}
 	}
 	return errors.Join(v.display.settle(), v.readPublished())
+}
+
+// rehearse is check for a campaign. It also shows the boards to nobody, as if every run had failed,
+// so that a pivot or a published table that does not fit is refused before hours of work.
+func (v *view) rehearse(c *campaign.Campaign) error {
+	if err := v.check(c.Task, c.Params); err != nil {
+		return err
+	}
+	var runs []store.Run
+	for _, run := range c.Runs {
+		runs = append(runs, store.Run{Name: run.Name, Axes: run.Axes, Error: "not started"})
+	}
+	var boards []store.Board
+	for _, test := range c.Tests {
+		boards = append(boards, store.Board{
+			Name: test.Name, Task: c.Task, Params: c.Params, RankBy: c.RankBy, Runs: runs,
+			Truth: collection.Truth{Classes: collection.Binary()},
+		})
+	}
+	if err := (&app{stdout: io.Discard, stderr: io.Discard}).show(v, boards); !errors.Is(err, errFailed) {
+		return err
+	}
+	return nil
 }
 
 // show ranks and prints boards. It returns errFailed if a run on them has failed.

@@ -15,6 +15,8 @@ import (
 type Grid struct {
 	Title  string
 	Header []string
+	// Shorter, if set, abbreviates the Header where that spares a terminal a second table.
+	Shorter *strings.Replacer
 	// Groups, if set, has a heading for each column; equal neighbours share one above the Header.
 	Groups []string
 	Rows   [][]Cell

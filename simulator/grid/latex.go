@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// latex needs the booktabs package.
+// latex needs the packages booktabs and graphicx. A table that is wider than the page shrinks.
 func latex(out *bytes.Buffer, g Grid) error {
 	out.WriteString("\\begin{table}\n\\centering\\small\n")
 	caption := g.Notes
@@ -16,7 +16,7 @@ func latex(out *bytes.Buffer, g Grid) error {
 	if len(caption) > 0 {
 		fmt.Fprintf(out, "\\caption{%s}\n", escapeLaTeX(strings.Join(caption, " ")))
 	}
-	out.WriteString(`\begin{tabular}{`)
+	out.WriteString(`\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{\begin{tabular}{`)
 	for column := range g.Header {
 		if g.flushRight(column) {
 			out.WriteByte('r')
@@ -46,7 +46,7 @@ func latex(out *bytes.Buffer, g Grid) error {
 			return escapeLaTeX(cell.text)
 		})
 	}
-	out.WriteString("\\bottomrule\n\\end{tabular}\n\\end{table}\n")
+	out.WriteString("\\bottomrule\n\\end{tabular}}\n\\end{table}\n")
 	return nil
 }
 

@@ -36,20 +36,17 @@ func terminal(out *bytes.Buffer, g Grid) error {
 	if g.Title != "" {
 		out.WriteByte('\n')
 	}
-	var keys []column
-	var blocks [][]column
-	for _, s := range g.spans() {
-		block := layOut(g, s, Width-widthOf(keys))
-		switch {
-		case s.to <= g.Keys:
-			keys = append(keys, block...)
-		case widthOf(keys)+widthOf(block) <= Width:
-			blocks = append(blocks, block)
-		default:
-			blocks = slices.AppendSeq(blocks, slices.Chunk(block, 1))
+	keys, parts := fit(g)
+	if len(parts) > 1 && g.Shorter != nil {
+		g.Header = slices.Clone(g.Header)
+		for i, heading := range g.Header {
+			g.Header[i] = g.Shorter.Replace(heading)
+		}
+		if shortKeys, fewer := fit(g); len(fewer) < len(parts) {
+			keys, parts = shortKeys, fewer
 		}
 	}
-	for i, part := range divide(blocks, Width-widthOf(keys)) {
+	for i, part := range parts {
 		if i > 0 {
 			out.WriteByte('\n')
 		}
@@ -64,6 +61,23 @@ func terminal(out *bytes.Buffer, g Grid) error {
 		paragraph(out, note)
 	}
 	return nil
+}
+
+// fit gives the columns that name the rows, and the others in as many parts as the width demands.
+func fit(g Grid) (keys []column, parts [][]column) {
+	var blocks [][]column
+	for _, s := range g.spans() {
+		block := layOut(g, s, Width-widthOf(keys))
+		switch {
+		case s.to <= g.Keys:
+			keys = append(keys, block...)
+		case widthOf(keys)+widthOf(block) <= Width:
+			blocks = append(blocks, block)
+		default:
+			blocks = slices.AppendSeq(blocks, slices.Chunk(block, 1))
+		}
+	}
+	return keys, divide(blocks, Width-widthOf(keys))
 }
 
 // layOut prepares the columns under one heading, given the room that the keys so far have left.

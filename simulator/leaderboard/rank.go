@@ -57,10 +57,14 @@ func prepare(stored store.Board, opt Options) (*Board, error) {
 			"a deadline and a prevalence do not apply to it", stored.Name)
 	}
 	b := &Board{Board: stored, options: opt}
+	name := cmp.Or(opt.RankBy, stored.RankBy, store.DefaultRankBy(stored.Task))
 	if opt.Params != nil {
 		b.Params = *opt.Params
+		// A board that ERDE ranks follows it to a new deadline.
+		if o := b.Params.O; opt.RankBy == "" && len(o) > 0 && len(b.Params.Including(name).O) > len(o) {
+			name = fmt.Sprint("erde", o[0])
+		}
 	}
-	name := cmp.Or(opt.RankBy, stored.RankBy, store.DefaultRankBy(stored.Task))
 	b.Params = b.Params.Including(name)
 	b.Measures = b.Board.Measures()
 	var err error

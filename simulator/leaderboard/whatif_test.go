@@ -44,6 +44,12 @@ func TestOtherRulesShowWhoMoves(t *testing.T) {
 	}
 }
 
+func TestABoardRankedByERDEFollowsAnotherO(t *testing.T) {
+	stored, params := threeStyles(), metrics.Official()
+	stored.RankBy, params.O = "erde50", []int{10}
+	expect(t, rank(t, stored, Options{Params: &params}), func(r Row) any { return r.OfficialRank }, "eager:2 patient:1 late:3")
+}
+
 func TestADeadlineEndsTheRankingsToo(t *testing.T) {
 	stored := field("early", 1)
 	got := rank(t, stored, Options{Deadline: 100, NoStatistics: true}).Rows[0].Values

@@ -143,9 +143,12 @@ func disagreements(c *leaderboard.Comparison, all bool) grid.Grid {
 		}
 		g.Add(append(cells, grid.Text(kind))...)
 	}
-	g.Notes = []string{fmt.Sprintf("Right: only A on %d, only B on %d, neither on %d.", counts["only A"], counts["only B"], counts["neither"])}
+	g.Notes = []string{fmt.Sprintf("Only A is right on %d of them, only B on %d.", counts["only A"], counts["only B"])}
 	if c.A.Classes == nil {
-		g.Notes = append(g.Notes, fmt.Sprintf("A and B give the round of the alert. On %d positives both alert, in different rounds.", counts["both"]))
+		g.Notes = append(g.Notes, "The columns A and B give the round of the alert.")
+	}
+	if counts["both"] > 0 {
+		g.Notes[0] += fmt.Sprintf(" On %d both are right, in different rounds.", counts["both"])
 	}
 	if len(g.Rows) < len(c.Disagreements) {
 		g.Notes = append(g.Notes, fmt.Sprintf("The first %d of each kind are shown; --details lists all.", few))

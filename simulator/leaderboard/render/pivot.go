@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 
 	"earlymark/harness/metrics"
@@ -23,7 +24,7 @@ type Pivot struct {
 	Measures []string
 }
 
-// An axis is a crossed setting with its values, in the order that the runs bring them.
+// An axis is a crossed setting with its values: numbers rising, then words as the runs bring them.
 type axis struct {
 	name   string
 	values []string
@@ -37,10 +38,25 @@ func newAxis(name string, runs []store.Run, of func(store.Run) string) axis {
 			a.values = append(a.values, of(r))
 		}
 	}
+	number := func(text string) float64 {
+		if n, err := strconv.ParseFloat(text, 64); err == nil {
+			return n
+		}
+		return math.Inf(1)
+	}
+	slices.SortStableFunc(a.values, func(x, y string) int { return cmp.Compare(number(x), number(y)) })
 	return a
 }
 
 func (a axis) shortName() string { return a.name[strings.LastIndex(a.name, ".")+1:] }
+
+func namesOf(axes []axis) string {
+	names := make([]string, len(axes))
+	for i, a := range axes {
+		names[i] = a.name
+	}
+	return strings.Join(names, ", ")
+}
 
 func axesOf(runs []store.Run) []axis {
 	var axes []axis
@@ -69,12 +85,8 @@ func take(axes *[]axis, names []string) ([]axis, error) {
 			i = slices.IndexFunc(*axes, func(a axis) bool { return strings.EqualFold(a.shortName(), name) })
 		}
 		if i < 0 {
-			var left []string
-			for _, a := range *axes {
-				left = append(left, a.name)
-			}
 			return nil, fmt.Errorf("%q is not an axis of the runs, or is named twice (left to choose from: %s)",
-				name, cmp.Or(strings.Join(left, ", "), "none"))
+				name, cmp.Or(namesOf(*axes), "none"))
 		}
 		taken = append(taken, (*axes)[i])
 		*axes = slices.Delete(*axes, i, i+1)
@@ -212,12 +224,15 @@ func (p Pivot) table(b *leaderboard.Board, format grid.Format) (grid.Grid, error
 		}
 		var words []string
 		for i, a := range across {
-			words = append(words, a.shortName()+" = "+a.values[at[i]])
+			words = append(words, a.values[at[i]])
 		}
 		s.under(strings.Join(words, ", "), len(measures))
 	}
 
 	s.note("%s", legend(format, "measure"))
+	if len(across) > 0 {
+		s.note("Across the top: %s.", namesOf(across))
+	}
 	explainChanges(s, b)
 	for _, r := range filter(crossed, func(r leaderboard.Row) bool { return r.Marks() != nil && !r.Failed() }) {
 		s.note("Includes %s.", Label(r))

@@ -38,7 +38,12 @@ func Write(w io.Writer, boards []*leaderboard.Board, layout Layout) error {
 		grids = append(grids, flat(boards))
 	default:
 		for _, b := range boards {
-			grids = append(grids, tables(b, layout)...)
+			for i, g := range tables(b, layout) {
+				if i > 0 && layout.Format == grid.LaTeX { // a table may float far from the first
+					g.Title = "Board " + b.Name + ". " + g.Title
+				}
+				grids = append(grids, g)
+			}
 		}
 	}
 	return grid.Write(w, layout.Format, grids...)

@@ -36,6 +36,7 @@ func standings(b *leaderboard.Board, format grid.Format) grid.Grid {
 		s.add("Rank", func(r leaderboard.Row) grid.Cell { return grid.Float(known(r.Rank), 0) })
 	}
 	s.names(Label)
+	s.Shorter = strings.NewReplacer("Rank", "#", "Place", "#", "Latency", "Lat.", "Flatency", "Flat.")
 	for _, m := range b.Resampled() {
 		s.measure(Heading(m), m)
 	}
@@ -208,14 +209,15 @@ func rankings(b *leaderboard.Board) []grid.Grid {
 	for _, m := range b.Measures {
 		if s.has(defined(m)) {
 			heading, _, _ := strings.Cut(m.Title, "/")
-			s.measure(strings.Replace(heading, "NDCG", "N", 1), m)
+			s.measure(heading, m)
 			s.under(fmt.Sprintf("after %d", m.Checkpoint), 1)
 		}
 	}
 	if len(s.rows) == 0 {
 		return nil
 	}
-	s.note("P: precision, N: NDCG, among the subjects with the 10 or 100 highest scores.")
+	s.Shorter = strings.NewReplacer("NDCG", "N")
+	s.note("Precision and NDCG among the subjects with the 10 or 100 highest scores.")
 	return []grid.Grid{s.Grid}
 }
 

@@ -1,0 +1,177 @@
+package grid
+
+import (
+	"encoding/csv"
+	"flag"
+	"fmt"
+	"math"
+	"os"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	os.Exit(m.Run())
+}
+
+func printed(t rapid.TB, format Format, g Grid) string {
+	t.Helper()
+	var out strings.Builder
+	if err := Write(&out, format, g); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func TestFormats(t *testing.T) {
+	g := Grid{
+		Title: "Title", Header: []string{"Run", "F1↑", "Range"}, Groups: []string{"", "test", "test"}, Notes: []string{"A note."},
+	}
+	best := Float(2.0/3, 2)
+	best.Best = true
+	g.Add(Text("one"), best, Figure("1–2"))
+	g.Add(Text("中文"), Float(math.NaN(), 2))
+	g.Add(Text("three"), Float(-0.5, 2), Int(3))
+	for format, want := range map[Format]string{
+		Table: `Title
+
+       ─── test ───
+Run      F1↑  Range
+────────────────────
+one     0.67*   1–2
+中文       –
+three  -0.50      3
+
+A note.
+`,
+		CSV: `Run,test F1↑,test Range
+one,0.6666666666666666,1–2
+中文,,
+three,-0.5,3
+`,
+		Markdown: `**Title**
+
+| Run | test F1↑ | test Range |
+| :-- | --: | --: |
+| one | **0.67** | 1–2 |
+| 中文 | – |  |
+| three | -0.50 | 3 |
+
+A note.
+`,
+		LaTeX: `\begin{table}
+\centering\small
+\caption{Title. A note.}
+\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{\begin{tabular}{lrr}
+\toprule
+ & \multicolumn{2}{c}{test} \\
+\cmidrule(lr){2-3}
+Run & F1$\uparrow$ & Range \\
+\midrule
+one & \textbf{0.67} & 1--2 \\
+中文 & -- &  \\
+three & -0.50 & 3 \\
+\bottomrule
+\end{tabular}}
+\end{table}
+`,
+	} {
+		if got := printed(t, format, g); got != want {
+			t.Errorf("%s: got\n%s\nwant\n%s", format, got, want)
+		}
+	}
+}
+
+func TestTextStaysText(t *testing.T) {
+	for _, c := range []struct{ text, table, csv, markdown, latex string }{
+		{"=1+1", "=1+1", "'=1+1", "=1+1", "=1+1"},
+		{"@x", "@x", "'@x", "@x", "@x"},
+		{"a_b & 50%", "a_b & 50%", "a_b & 50%", `a\_b &amp; 50%`, `a\_b \& 50\%`},
+		{"a|b", "a|b", "a|b", `a\|b`, `a\textbar{}b`},
+		{"../x", "../x", "../x", "../x", "../x"},
+		{"<script>", "<script>", "<script>", "&lt;script&gt;", `\textless{}script\textgreater{}`},
+		{"a\nb", `a\nb`, "a\nb", `a\\nb`, `a\textbackslash{}nb`},
+		{"\x1b[2J", `\x1b[2J`, "\x1b[2J", `\\x1b\[2J`, `\textbackslash{}x1b{[}2J`},
+		{`[*a*](b)`, `[*a*](b)`, `[*a*](b)`, `\[\*a\*\](b)`, `{[}{*}a{*}{]}(b)`},
+		{`\input{$x^~#}`, `\input{$x^~#}`, `\input{$x^~#}`, `\\input{\$x^\~\#}`,
+			`\textbackslash{}input\{\$x\textasciicircum{}\textasciitilde{}\#\}`},
+	} {
+		g := Grid{Title: c.text, Header: []string{c.text}, Rows: [][]Cell{{Text(c.text)}}, Notes: []string{c.text}}
+		for format, want := range map[Format]string{Table: c.table, Markdown: c.markdown, LaTeX: c.latex} {
+			if got := printed(t, format, g); strings.Count(got, want) != 4 {
+				t.Errorf("%q in %s: want %s in title, heading, cell and note of\n%s", c.text, format, want, got)
+			}
+		}
+		records, err := csv.NewReader(strings.NewReader(printed(t, CSV, g))).ReadAll()
+		if err != nil || len(records) != 2 || records[0][0] != c.csv || records[1][0] != c.csv {
+			t.Errorf("%q in CSV: got %q, %v", c.text, records, err)
+		}
+	}
+}
+
+func TestATerminalTableFitsAndLosesNoFigure(t *testing.T) {
+	words := rapid.StringOfN(rapid.RuneFrom([]rune("ab /中é\n")), 0, 130, -1)
+	text := rapid.OneOf(words, rapid.Map(words, func(s string) string { return strings.Repeat(s, 9) }))
+	rapid.Check(t, func(t *rapid.T) {
+		g := Grid{Title: text.Draw(t, "title"), Notes: []string{text.Draw(t, "note")}, Keys: rapid.IntRange(0, 6).Draw(t, "keys")}
+		g.Rows = make([][]Cell, 2)
+		var figures []string
+		group := ""
+		for column := range g.Keys + rapid.IntRange(1, 25).Draw(t, "columns") {
+			isText := column < g.Keys || rapid.IntRange(0, 5).Draw(t, "kind") == 0
+			if column >= g.Keys && rapid.Bool().Draw(t, "new group") {
+				group = text.Draw(t, "group")
+			}
+			g.Header, g.Groups = append(g.Header, text.Draw(t, "heading")), append(g.Groups, group)
+			for row := range g.Rows {
+				cell := Float(float64(100*column+row)+0.5, 4)
+				if isText {
+					cell = Text(text.Draw(t, "cell"))
+				} else {
+					figures = append(figures, cell.text)
+				}
+				g.Rows[row] = append(g.Rows[row], cell)
+			}
+		}
+		got := printed(t, Table, g)
+		for line := range strings.Lines(got) {
+			if width := narrow.StringWidth(line); width > Width {
+				t.Fatalf("a line takes %d columns:\n%s", width, got)
+			}
+		}
+		for _, figure := range figures {
+			if !strings.Contains(got, figure) {
+				t.Fatalf("%s is lost:\n%s", figure, got)
+			}
+		}
+	})
+}
+
+func TestHeadingsShrinkOnlyToSpareATable(t *testing.T) {
+	for columns, want := range map[int]string{3: "Heading", 15: "H."} {
+		g := Grid{Shorter: strings.NewReplacer("Heading", "H.")}
+		for range columns {
+			g.Header = append(g.Header, "Heading")
+		}
+		if got := printed(t, Table, g); strings.Count(got, want) != columns {
+			t.Errorf("%d columns:\n%s", columns, got)
+		}
+	}
+}
+
+func ExampleWriteJSON() {
+	object := Object{{"z", Number(0.1)}, {"a", Number(math.NaN())}}
+	if err := WriteJSON(os.Stdout, object); err != nil {
+		fmt.Println(err)
+	}
+	// Output:
+	// {
+	//   "z": 0.1,
+	//   "a": null
+	// }
+}
