@@ -14,7 +14,7 @@ import (
 // maxNesting is the limit on nested tables and lists. The parser's cost grows with its square.
 const maxNesting = 50
 
-var longDottedKey = regexp.MustCompile(fmt.Sprintf(`(\.\s*([\w-]+|"[^"\n]*"|'[^'\n]*')\s*){%d}`, maxNesting))
+var dottedKey = regexp.MustCompile(`(\.\s*([\w-]+|"[^"]*"|'[^']*')\s*)+`)
 
 // crossOrder lists, for each [[run]], the keys under its cross in the order written.
 type crossOrder [][]toml.Key
@@ -57,8 +57,10 @@ func tooDeep(text string) (line int) {
 				depth = max(0, depth-1)
 			}
 		}
-		if strings.Count(row, ".") >= maxNesting && longDottedKey.MatchString(row) {
-			return i + 1
+		for _, key := range dottedKey.FindAllString(row, -1) {
+			if strings.Count(key, ".") >= maxNesting {
+				return i + 1
+			}
 		}
 	}
 	return 0

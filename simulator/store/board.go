@@ -1,10 +1,8 @@
 package store
 
 import (
-	"runtime/debug"
 	"slices"
 	"strings"
-	"time"
 
 	"earlymark/harness/collection"
 	"earlymark/harness/metrics"
@@ -79,53 +77,6 @@ type Cost struct {
 	PeakMemory int64   `json:"peak_memory_bytes"`
 	// Unconfined marks an outside plugin that ran without confinement, and so could have cheated.
 	Unconfined bool `json:"unconfined,omitempty"`
-}
-
-// Provenance says where a run came from.
-type Provenance struct {
-	Source    Source         `json:"source"`
-	Plugin    string         `json:"plugin,omitempty"`
-	Version   string         `json:"version,omitempty"`
-	Options   map[string]any `json:"options,omitempty"`
-	Seed      int64          `json:"seed"`
-	Model     string         `json:"model,omitempty"`  // digest of the model folder
-	Files     string         `json:"files,omitempty"`  // digest of the files that the plugin depends on
-	Tuning    *Tuning        `json:"tuning,omitempty"` // nil unless the schedule was tuned
-	Earlymark string         `json:"earlymark"`
-	Time      time.Time      `json:"time"`
-}
-
-// A Source is a way for a run to reach a board.
-type Source string
-
-// A run is replayed to a plugin, read from a submitted file, or played against the server.
-const (
-	FromReplay Source = "replay"
-	FromFile   Source = "file"
-	FromServer Source = "server"
-)
-
-// NewProvenance stamps a run with this build and the present time.
-func NewProvenance(source Source) Provenance {
-	return Provenance{Source: source, Earlymark: Build(), Time: time.Now().UTC().Truncate(time.Second)}
-}
-
-// Build is this program's version, which the Go tools derive from git.
-func Build() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
-}
-
-// Tuning says how a schedule was chosen.
-type Tuning struct {
-	Measure string `json:"measure"`
-	// On is "validation", "holdout" or "train".
-	On        string `json:"on"`
-	Schedules int    `json:"schedules"`
-	// Value is the measure's best value there; nil if it was undefined.
-	Value *float64 `json:"value"`
 }
 
 // Alerts gives the round of the run's alert on each subject, or 0.

@@ -1,0 +1,13 @@
+#!/bin/sh
+# Builds a release archive for this system into dist/, and prints its path.
+set -eu
+cd "$(dirname "$0")"
+version=$(git describe --tags --always --dirty)
+name=earlymark-$version-$(go env GOOS)-$(go env GOARCH)
+rm -rf "dist/$name"
+mkdir -p "dist/$name"
+go build -trimpath -ldflags "-s -w -X earlymark/simulator/store.version=$version" -o "dist/$name/earlymark" .
+git archive HEAD LICENSE README.md CHANGELOG.md docs runs ':!runs/*.go' | tar -x -C "dist/$name"
+tar -czf "dist/$name.tar.gz" -C dist "$name"
+rm -r "dist/$name"
+echo "dist/$name.tar.gz"
