@@ -2,6 +2,7 @@ package collection
 
 import (
 	"fmt"
+	"strings"
 
 	"earlymark/harness/table"
 	"earlymark/harness/textfile"
@@ -39,6 +40,9 @@ func readCSV(path string, how Labels, hasTruth bool) ([]part, error) {
 	for t.Next() {
 		if !t.Has(text) || label >= 0 && !t.Has(label) {
 			return nil, t.Errorf("the row has too few columns; put a text that spans lines in quotes")
+		}
+		if t.Header == nil && strings.ContainsAny(t.Cell(id), " \n") { // a text taken for an id would end up in the results
+			return nil, t.Errorf("the first column must be an id, without spaces; give the file the columns id, text and label")
 		}
 		set.rows = append(set.rows, row{
 			subject: table.Restore(t.Cell(id)), title: t.Cell(title), text: t.Cell(text),

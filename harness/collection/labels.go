@@ -1,11 +1,14 @@
 package collection
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 
 	"earlymark/harness/table"
 	"earlymark/harness/textfile"
@@ -23,8 +26,11 @@ var (
 	dateColumn  = table.Names{"date", "datetime", "timestamp", "created_utc", "created_at", "time"}
 )
 
-// maxClasses is the limit on the number of classes.
-const maxClasses = 1000
+// Limits on the number of classes, and on a label's bytes.
+const (
+	maxClasses = 1000
+	maxLabel   = 100
+)
 
 // Labels says how to read the labels of a file.
 type Labels struct {
@@ -81,7 +87,10 @@ func (l Labels) clean(label string) (string, error) {
 		if n, ok := table.Whole(label); ok {
 			return fmt.Sprint(n), nil
 		}
-		return table.Restore(label), nil
+		if len(label) > maxLabel {
+			return "", fmt.Errorf("the label is over the limit of %d bytes; is that the right column?", maxLabel)
+		}
+		return cmp.Or(strings.TrimSuffix(norm.NFKC.String(table.Restore(label)), "."), label), nil
 	}
 	n, ok := table.Binary(label)
 	if !ok {
@@ -101,8 +110,10 @@ func (l Labels) truth(labels map[string]string) (Truth, error) {
 				spelling[strings.ToLower(label)] = label
 			}
 		}
-		if len(spelling) > maxClasses {
-			return Truth{}, fmt.Errorf("there are %d different labels and the limit is %d; is that the right column?", len(spelling), maxClasses)
+		// Labels that hardly ever repeat are more likely texts, which must not end up in the results.
+		if len(spelling) > min(maxClasses, max(10, len(labels)*9/10)) {
+			return Truth{}, fmt.Errorf("%d rows have %d different labels (the limit is %d, and labels must repeat); is that the right column?",
+				len(labels), len(spelling), maxClasses)
 		}
 		truth.Classes = slices.Sorted(maps.Values(spelling))
 	}

@@ -98,6 +98,7 @@ func TestLayouts(t *testing.T) {
 		"TRAC-1":             {files{"t.csv": "c1,\"one,\r\ntwo\",NAG\r\nc2,,OAG\r\nc3,a; b,nag\r\n"}, classify("t.csv", ""), "c1=NAG: one,\ntwo; c2=OAG: ; c3=NAG: a; b"},
 		"TRAC-1, unlabelled": {files{"t.csv": "c1,one two\r\nc2,three\r\n"}, classify("t.csv", ""), "c1=?: one two; c2=?: three"},
 		"TRAC-2":             {files{"t.csv": "ID,Text,Sub-task A,Sub-task B\nC1,one,NAG,GEN\n"}, classify("t.csv", "sub-task b"), "C1=GEN: one"},
+		"labels as typed":    {files{"t.csv": "c1,a,NAG\nc2,b,NAG.\nc3,c,ＮＡＧ\n"}, classify("t.csv", ""), "c1=NAG: a; c2=NAG: b; c3=NAG: c"},
 		"a column by number": {files{"t.csv": "C1,one,NAG,GEN\n"}, classify("t.csv", "3"), "C1=NAG: one"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -117,7 +118,7 @@ func TestTruthAsPeopleSaveIt(t *testing.T) {
 	for _, truth := range []string{
 		"s1 1\ns2 0\n", "\ufeffs2\t0\r\n\r\ns1\t1\r\n", "s1\t\t1\ns2\t0", "  s1   1  \ns2\t0\n", "Subject,label\ns1,1\ns2,0\n",
 		"Golden truth of 2022\n\ns1 1\ns2 0\n", "Golden truth\ns1 1\ns2 0\n", "who;depressed\ns1;1,0\ns2;0,0\n;\n", "label,age,subject\n1,30,s1\n0,40,s2\n",
-		"\"s1\",\"TRUE\",,\n\"s2\",\"FALSE\",,\n", "sep=;\n;s1;1\n;s2;0\n", "s1|1\rs2|0\r", "\xff\xfes\x001\x00 \x001\x00\n\x00s\x002\x00 \x000\x00",
+		"\"s1\",\"TRUE\",,\n\"s2\",\"FALSE\",,\n", "sep=;\n;s1;1\n;s2;0\n", "s1|1\rs2|0\r", "s1 1.000000e+00\ns2 0.000000e+00", "\xff\xfes\x001\x00 \x001\x00\n\x00s\x002\x00 \x000\x00",
 	} {
 		files{"p.jsonl": twoSubjects, "t": truth}.write(t)
 		if got, err := Load(source("p.jsonl", "t")); err != nil || outline(got) != "s1=1: a; s2=0: b" {
@@ -165,6 +166,8 @@ func TestRefusals(t *testing.T) {
 		`p.jsonl:1: the object has no "text"`:                                             {files{"p.jsonl": `{"subject":"s","txt":"SECRET"}`}, source("p.jsonl", "")},
 		`t.csv: the labels could be in "Sub-task A", "Sub-task B"`:                        {files{"t.csv": "ID,Text,Sub-task A,Sub-task B\nC1,SECRET,NAG,GEN\n"}, classify("t.csv", "")},
 		`t.csv:2: the id "c1" is repeated`:                                                {files{"t.csv": "c1,SECRET,NAG\nc1,b,NAG\n"}, classify("t.csv", "")},
+		`t.csv:2: the first column must be an id`:                                         {files{"t.csv": "text,label\na SECRET,NAG\nb SECRET,NAG\n"}, classify("t.csv", "")},
+		`t.csv:1: the label is over the limit`:                                            {files{"t.csv": "c1,NAG," + strings.Repeat("SECRET ", 20)}, classify("t.csv", "")},
 		`l.txt:2: the line names no file`:                                                 {files{"a.xml": s1, "l.txt": "a.xml\nb.xml"}, source("l.txt", "")},
 		`d: found no .xml`:                                                                {files{"d/README": ""}, source("d", "")},
 		`nowhere: no such file`:                                                           {nil, source("nowhere", "")},

@@ -75,6 +75,9 @@ func readLog(t *table.Table, truth collection.Truth, decision int) (*trace.Trace
 		if err != nil {
 			return nil, err
 		}
+		if t.Cell(subject) == "" {
+			return nil, t.Errorf("the subject is missing")
+		}
 		if i, known := ids.find(table.Restore(t.Cell(subject))); known {
 			rows[i] = append(rows[i], row)
 		}

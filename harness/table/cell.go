@@ -16,6 +16,10 @@ func (t *Table) Number(column int, what string) (float64, error) {
 	text := strings.Replace(cell, "−", "-", 1)
 	if at := strings.LastIndexAny(text, ".,"); at >= 0 {
 		mark := text[at]
+		if at > 4 && grouped.MatchString(text[:at]) && strings.IndexByte(text, mark) == at {
+			text = ungroup.Replace(text[:at]) + text[at:]
+			at = strings.IndexByte(text, mark)
+		}
 		if known := t.decimal[column]; known == 0 {
 			t.decimal[column] = mark
 		} else if known != mark {
@@ -28,16 +32,26 @@ func (t *Table) Number(column int, what string) (float64, error) {
 	}
 	number, err := strconv.ParseFloat(text, 64)
 	if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
-		return 0, t.Errorf("%s must be a finite number, without thousands separators, not %s", what, textfile.Quote(cell))
+		return 0, t.Errorf("%s must be a finite number, not %s", what, textfile.Quote(cell))
 	}
 	return number, nil
 }
+
+// grouped matches the digits before a decimal mark that makes plain what their separators are.
+var (
+	grouped = regexp.MustCompile(`^[-+]?\d{1,3}([.,' \x{a0}\x{202f}]\d{3})+$`)
+	ungroup = strings.NewReplacer(".", "", ",", "", "'", "", " ", "", "\u00a0", "", "\u202f", "")
+)
 
 // wholeWithZeros matches "3.0" and "3,00", but not "3.000", which may be three thousand.
 var wholeWithZeros = regexp.MustCompile(`^(\d+)[.,](0{1,2}|0{4,})$`)
 
 // Whole reads a whole number.
 func Whole(cell string) (n int, ok bool) {
+	if strings.Contains(cell, "e+") || strings.Contains(cell, "E+") { // as NumPy's savetxt writes
+		number, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)
+		return int(number), err == nil && number == math.Trunc(number) && math.Abs(number) < 1e15
+	}
 	if strings.ContainsAny(cell, ".,") {
 		cell = wholeWithZeros.ReplaceAllString(cell, "$1")
 	}
