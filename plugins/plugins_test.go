@@ -14,16 +14,16 @@ import (
 // The baseline takes the same checks through the command line, in plugin.txtar.
 func TestEncoderPluginsPassTheChecks(t *testing.T) {
 	for name, c := range map[string]struct {
-		plugin         sdk.Plugin
-		option, family string
+		plugin sdk.Plugin
+		family string
 	}{
-		"bert":       {bert.Plugin{}, "model", "bert"},
-		"distilbert": {distilbert.Plugin{}, "model", "distilbert"},
-		"lr-bert":    {lrbert.Plugin{}, "encoder", "bert"},
+		"bert":       {bert.Plugin{}, "bert"},
+		"distilbert": {distilbert.Plugin{}, "distilbert"},
+		"lr-bert":    {lrbert.Plugin{}, "bert"},
 	} {
 		for _, task := range []sdk.Task{sdk.Early, sdk.Classify} {
 			t.Run(name+"/"+string(task), func(t *testing.T) {
-				sdktest.Run(t, c.plugin, sdk.Config{Task: task, Options: sdk.Options{c.option: modeltest.Tiny(t, c.family)}})
+				sdktest.Run(t, c.plugin, sdk.Config{Task: task, Options: sdk.Options{"model": modeltest.Tiny(t, c.family)}})
 			})
 		}
 	}

@@ -111,6 +111,22 @@ func TestConfinedWithinTheCollectionsFolder(t *testing.T) {
 	})
 }
 
+func TestConfinedOnARAMDisk(t *testing.T) {
+	launch := confined(t)
+	dir, err := os.MkdirTemp("/dev/shm", "earlymark-test-")
+	must(t, err)
+	defer os.RemoveAll(dir)
+	launch.Dir = dir
+	inFolder(t, launch, "lexicon.txt")
+	launch.Hidden = append(inFolder(t, launch, "truth.txt"), dir+"-absent.txt")
+	probe(t, launch, map[string]bool{
+		"stat truth.txt": false, "read lexicon.txt": true, "write lexicon.txt": false, "write " + dir + "-own": true,
+	})
+	if err := os.Remove(dir + "-own"); err == nil {
+		t.Error("the plugin's shared memory is ours")
+	}
+}
+
 func TestConfinedWritesOnlyItsOwnFolders(t *testing.T) {
 	launch := confined(t)
 	launch.Hidden, launch.ModelDir = inFolder(t, launch, "results"), filepath.Join(launch.Dir, "results/models/mine")

@@ -102,7 +102,7 @@ func (r *boxRunner) Start(context.Context) (err error) {
 	return nil
 }
 
-var handshakeLine = regexp.MustCompile(`\d\|\d+\|\w+\|[^|]+\|.*\n`)
+var handshakeLine = regexp.MustCompile(`\d\|\d+\|(unix|tcp)\|.*\n`)
 
 // sift parts the handshake from all else that a plugin prints, so that an early greeting, which
 // go-plugin alone would take for the handshake, does no harm.

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"earlymark/harness/host/internal/sandbox"
 )
 
 // credentials lists the places, of those that exist, where well-known tools keep the user's secrets.
@@ -96,7 +98,7 @@ func (h *hiding) add(path string) {
 		// Links that a plugin may have made are not followed, or it could hide what others need.
 		_ = filepath.WalkDir(path, func(inner string, entry fs.DirEntry, err error) error {
 			if err == nil && entry.Type() == fs.ModeSymlink {
-				if target, err := filepath.EvalSymlinks(inner); err == nil && !holdsAny(path, []string{target}) {
+				if target, err := filepath.EvalSymlinks(inner); err == nil && !sandbox.Within(target, path) {
 					h.add(h.locate(target))
 				}
 			}
@@ -125,5 +127,5 @@ func isData(path string) bool {
 
 // holdsAny reports whether one of the paths is the folder or lies in it.
 func holdsAny(folder string, paths []string) bool {
-	return slices.ContainsFunc(paths, func(path string) bool { return strings.HasPrefix(path+"/", folder+"/") })
+	return slices.ContainsFunc(paths, func(path string) bool { return sandbox.Within(path, folder) })
 }

@@ -15,6 +15,8 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -42,6 +44,11 @@ type Spec struct {
 type Rules struct {
 	Hidden, ReadOnly, Writable []string
 	Network                    bool
+}
+
+// Within reports whether a clean path is one of the folders or lies in one.
+func Within(path string, folders ...string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(path+"/", folder+"/") })
 }
 
 // A Box is a running command.

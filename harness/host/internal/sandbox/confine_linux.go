@@ -13,7 +13,7 @@ import (
 
 // confinedPrivate is a tmpfs that exists only in the box, so no other process can read what the
 // command leaves there, and nothing remains of it however the box ends.
-const confinedPrivate = "/dev/shm"
+const confinedPrivate = "/dev/private"
 
 // isolate gives the supervisor namespaces of its own, and in them the rights to furnish them.
 func isolate(attributes *syscall.SysProcAttr, network bool) {

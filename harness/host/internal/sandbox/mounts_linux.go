@@ -30,9 +30,12 @@ func arrange(o orders) error {
 		paths, _ := filepath.Glob("/dev/" + pattern)
 		v.show(paths, unix.MOUNT_ATTR_RDONLY)
 	}
-	v.show(o.Confine.ReadOnly, unix.MOUNT_ATTR_RDONLY|unix.MOUNT_ATTR_NODEV)
+	// The box has its own /dev and /proc. Of a RAM disk in ours it sees only what it is shown.
+	foreign := func(path string) bool { return Within(path, "/dev", "/proc") }
+	readOnly := append(o.Confine.ReadOnly, slices.DeleteFunc([]string{o.Dir, o.Args[0]}, func(path string) bool { return !foreign(path) })...)
+	v.show(readOnly, unix.MOUNT_ATTR_RDONLY|unix.MOUNT_ATTR_NODEV)
 	v.show(o.Confine.Writable, unix.MOUNT_ATTR_NODEV)
-	v.hide(o.Confine.Hidden)
+	v.hide(slices.DeleteFunc(o.Confine.Hidden, func(path string) bool { return foreign(path) && !Within(path, readOnly...) }))
 	v.add("/dev", emptying, func() error { return v.mountDev(o.Memory) })
 	v.add("/proc", emptying, mountProc)
 	if err := seal(unix.AT_FDCWD, "/", unix.AT_RECURSIVE, unix.MOUNT_ATTR_RDONLY|unix.MOUNT_ATTR_NODEV); err != nil {
@@ -203,6 +206,8 @@ func (v *view) mountDev(memory int64) error {
 		os.Symlink("fd/0", "/dev/stdin"), os.Symlink("fd/1", "/dev/stdout"), os.Symlink("fd/2", "/dev/stderr"),
 		os.Mkdir(confinedPrivate, 0o700),
 		unix.Mount("tmpfs", confinedPrivate, "tmpfs", unix.MS_NOSUID|unix.MS_NODEV, fmt.Sprintf("mode=700,size=%d", memory)),
+		os.Mkdir(confinedPrivate+"/shm", 0o700), os.Mkdir("/dev/shm", 0o700),
+		unix.Mount(confinedPrivate+"/shm", "/dev/shm", "", unix.MS_BIND, ""),
 	)
 }
 

@@ -108,10 +108,20 @@ func reap(command int) (exit Exit) {
 		if pid == command {
 			exit.Status, ended = status, true
 		}
-		if ended {
-			for _, orphan := range descendants(os.Getpid()) {
-				_ = syscall.Kill(orphan, syscall.SIGKILL)
-			}
+		if ended && !killDescendants() {
+			return exit
 		}
 	}
+}
+
+// killDescendants reports whether it found any.
+func killDescendants() bool {
+	if os.Getpid() == 1 { // of the box's own namespace, where no fork can outrun one signal to all
+		return syscall.Kill(-1, syscall.SIGKILL) == nil
+	}
+	found := descendants(os.Getpid())
+	for _, pid := range found {
+		_ = syscall.Kill(pid, syscall.SIGKILL)
+	}
+	return len(found) > 0
 }

@@ -59,9 +59,7 @@ def gradients(model: torch.nn.Module, texts: list[list[int]], labels: list[int])
     return found
 
 
-def train(
-    model: torch.nn.Module, texts: list[list[int]], labels: list[int], settings: dict[str, float]
-) -> list[float]:
+def train(model: torch.nn.Module, texts: list[list[int]], labels: list[int], settings: dict[str, float]) -> list[float]:
     """Return the loss before each step, with all the texts as one batch, as the Trainer would train."""
     groups = [
         {"params": [p for p in model.parameters() if p.dim() > 1], "weight_decay": settings["weight_decay"]},
