@@ -18,6 +18,7 @@ var commands = []func(*app) *cobra.Command{
 	(*app).exportCommand,
 	(*app).boardCommand,
 	(*app).compareCommand,
+	(*app).reportCommand,
 
 	// Plugins
 	(*app).plugin,

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"io"
+	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
@@ -15,7 +16,12 @@ import (
 
 // writeAtomically leaves a file whole or as it was.
 func writeAtomically(path string, write func(io.Writer) error) error {
-	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(0o666))
+	return writeWithMode(path, 0o666, write)
+}
+
+// writeWithMode is writeAtomically with some permissions, less the umask.
+func writeWithMode(path string, mode os.FileMode, write func(io.Writer) error) error {
+	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(mode))
 	if err != nil {
 		return textfile.Plain(err)
 	}

@@ -1,0 +1,131 @@
+package figure
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"earlymark/harness/sdk"
+	"earlymark/simulator/leaderboard"
+)
+
+// A Case is what a run made of one subject.
+type Case struct {
+	// Subject is an index into the truth.
+	Subject int
+	// Outcome reads like "false alarm at post 7".
+	Outcome string
+	// Round is that of the alert or, without one, where the run came nearest to it. It is 0 if there
+	// is neither an alert nor a score.
+	Round int
+
+	alerted bool
+	// rounds and signal go together; threshold does too, or is nil.
+	rounds, signal, threshold []float64
+	// peak is the most by which the signal passed the threshold or, without one, its highest value.
+	peak float64
+}
+
+// casesOfAKind is how many misses, and how many false alarms, stand for the rest.
+const casesOfAKind = 3
+
+// Cases gives what a run made of some subjects. If none are named, it picks among the run's mistakes
+// of each kind the narrowest, the middle and the widest.
+func (s Scene) Cases(r leaderboard.Row, subjects []int) []Case {
+	describe := s.earlyCases
+	if s.Task == sdk.Classify {
+		describe = s.classCases
+	}
+	caseOf := describe(r)
+	var cases []Case
+	for _, subject := range subjects {
+		cases = append(cases, caseOf(subject))
+	}
+	if subjects != nil {
+		return cases
+	}
+	const mostKinds = 4
+	for label := range slices.Backward(s.Truth.Classes[:min(len(s.Truth.Classes), mostKinds)]) {
+		var mistakes []Case
+		for subject, answer := range r.Answers {
+			if s.Task != sdk.Classify {
+				answer = min(answer, 1)
+			}
+			if s.Truth.Labels[subject] == label && answer != label {
+				mistakes = append(mistakes, caseOf(subject))
+			}
+		}
+		cases = append(cases, spread(mistakes)...)
+	}
+	return cases
+}
+
+// spread picks from mistakes of one kind, among those with scores if there are any.
+func spread(mistakes []Case) []Case {
+	unscored := func(c Case) bool { return len(c.signal) == 0 }
+	if scored := slices.DeleteFunc(slices.Clone(mistakes), unscored); len(scored) > 0 {
+		mistakes = scored
+	}
+	slices.SortStableFunc(mistakes, func(a, b Case) int {
+		if a.alerted {
+			return cmp.Compare(a.peak, b.peak)
+		}
+		return cmp.Compare(b.peak, a.peak)
+	})
+	if n := len(mistakes); n > casesOfAKind {
+		return []Case{mistakes[0], mistakes[n/2], mistakes[n-1]}
+	}
+	return mistakes
+}
+
+func (s Scene) classCases(r leaderboard.Row) func(subject int) Case {
+	return func(subject int) Case {
+		return Case{
+			Subject: subject, Round: 1, alerted: true, peak: slices.Max(r.Trace.Subjects[subject].Scores),
+			Outcome: fmt.Sprintf("gold %s, predicted %s", s.Truth.Classes[s.Truth.Labels[subject]], r.Classes[r.Answers[subject]]),
+		}
+	}
+}
+
+func (s Scene) earlyCases(r leaderboard.Row) func(subject int) Case {
+	last, longest := s.lastRound(r), 0
+	for _, h := range r.Trace.Subjects {
+		longest = max(longest, len(h.Scores))
+	}
+	everyRound := counting(longest)
+	var signals [][]float64
+	var threshold []float64
+	if ruled(r) {
+		signals, threshold = r.Schedule.Signal(r.Trace), thresholds(r.Schedule, longest)
+	}
+	return func(subject int) Case {
+		h, alert := r.Trace.Subjects[subject], r.Answers[subject]
+		c := Case{Subject: subject, Round: alert, alerted: alert > 0, rounds: everyRound[:len(h.Scores)], signal: h.Scores, peak: math.Inf(-1)}
+		if h.At != nil {
+			c.rounds = make([]float64, len(h.At))
+			for i, round := range h.At {
+				c.rounds[i] = float64(round)
+			}
+		}
+		if signals != nil {
+			c.signal = signals[subject]
+		}
+		counted, _ := slices.BinarySearch(c.rounds, float64(last+1))
+		if c.rounds, c.signal = c.rounds[:counted], c.signal[:counted]; threshold != nil {
+			c.threshold = threshold[:counted]
+		}
+		for i, height := range c.signal {
+			if threshold != nil {
+				height -= threshold[i]
+			}
+			if height > c.peak {
+				c.peak, c.Round = height, cmp.Or(alert, int(c.rounds[i]))
+			}
+		}
+		if c.Outcome = [...]string{"rightly no alert", "missed"}[s.Truth.Labels[subject]]; c.alerted {
+			c.Outcome = fmt.Sprintf("%s at post %d", [...]string{"false alarm", "found"}[s.Truth.Labels[subject]], alert)
+		}
+		return c
+	}
+}

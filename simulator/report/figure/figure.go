@@ -1,0 +1,83 @@
+// Package figure draws a leaderboard for a paper, with gonum/plot.
+//
+// A figure is described once, as strokes on a canvas, so the page, the SVG and the PDF cannot
+// differ. It is drawn at the size it will be printed at, holds no title that a caption would repeat,
+// and shows the board's own values: nothing here estimates or tests anything.
+package figure
+
+import (
+	"bytes"
+	"slices"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgsvg"
+
+	"earlymark/simulator/leaderboard"
+)
+
+// textWidth is that of a one-column paper, 16 cm. No figure is wider.
+const textWidth vg.Length = 454
+
+// A Figure is a drawing with the words that explain it.
+type Figure struct {
+	// Name is safe in a file name, and differs among the figures of a board.
+	Name           string
+	Title, Caption string
+	Width, Height  vg.Length
+	draw           func(draw.Canvas)
+}
+
+// A Scene is a board and the few runs that its figures single out.
+type Scene struct {
+	*leaderboard.Board
+	// Featured are at most [MostFeatured] of the ranked rows.
+	Featured []leaderboard.Row
+}
+
+// Figures draws all that applies to the board.
+func (s Scene) Figures() []*Figure {
+	var figures []*Figure
+	if len(s.Featured) == 0 {
+		return nil
+	}
+	for _, describe := range []func() *Figure{
+		s.ranking, s.significance, s.stability, s.tradeoff, s.rounds, s.schedules, s.confusion, s.cost,
+	} {
+		if f := describe(); f != nil {
+			figures = append(figures, f)
+		}
+	}
+	return figures
+}
+
+// rowsThat lists the board's rows of some kind, in order.
+func (s Scene) rowsThat(are func(leaderboard.Row) bool) []leaderboard.Row {
+	return slices.DeleteFunc(slices.Clone(s.Rows), func(r leaderboard.Row) bool { return !are(r) })
+}
+
+// lastRound is the last round in which a run's answers count.
+func (s Scene) lastRound(r leaderboard.Row) int {
+	if s.WhatIf != nil && s.WhatIf.Deadline > 0 {
+		return min(r.Trace.Rounds, s.WhatIf.Deadline)
+	}
+	return r.Trace.Rounds
+}
+
+func (f *Figure) drawOn(c vg.Canvas) {
+	const margin = 2 // for the width of strokes at the edge
+	f.draw(draw.Crop(draw.NewCanvas(c, f.Width, f.Height), margin, -margin, margin, -margin))
+}
+
+// SVG is the figure as an SVG element, which is a whole file too. Its text is text, in any script.
+func (f *Figure) SVG() []byte {
+	c := vgsvg.New(f.Width, f.Height)
+	f.drawOn(c)
+	var file bytes.Buffer
+	_, _ = c.WriteTo(&file) // a buffer cannot fail
+	svg := file.Bytes()[bytes.Index(file.Bytes(), []byte("<svg")):]
+	// Few computers have Liberation Sans, and the others here have its widths. No text can match,
+	// since a quotation mark in text is escaped.
+	svg = bytes.Replace(svg, []byte("<svg "), []byte(`<svg font-family="Liberation Sans,Arial,Helvetica,sans-serif" `), 1)
+	return bytes.ReplaceAll(svg, []byte(`style="font-family:Liberation Sans;font-variant:normal;`), []byte(`style="`))
+}

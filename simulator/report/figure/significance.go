@@ -1,0 +1,70 @@
+package figure
+
+import (
+	"fmt"
+	"image/color"
+	"math"
+
+	"gonum.org/v1/plot/vg"
+	"gonum.org/v1/plot/vg/draw"
+
+	"earlymark/simulator/leaderboard"
+)
+
+// significance is the matrix of paired tests.
+func (s Scene) significance() *Figure {
+	var index []int // of each ranked row among all
+	for i, r := range s.Rows {
+		if r.Ranked() {
+			index = append(index, i)
+		}
+	}
+	if s.Pairs == nil || len(index) < 2 {
+		return nil
+	}
+	list := newRoster(s.rowsThat(leaderboard.Row.Ranked))
+	f := &Figure{
+		Name: "significance", Title: "Which differences are real",
+		Caption: fmt.Sprintf("Each run against every other on %s, by two-sided paired randomisation tests at the 5%% level, "+
+			"with Holm's correction over all pairs. The columns are the same runs in the same order.", s.By.Title),
+	}
+	const mostWithNumbers = 11
+	numbered := len(index) <= mostWithNumbers
+	if numbered {
+		f.Caption += " Cells give the corrected p-value."
+	}
+	rank := func(j int) int { return list.rows[j].Rank }
+	list.matrix(f, "Against the run of rank", rank, func(c draw.Canvas, cell func(i, j int) vg.Rectangle) {
+		var cells mosaic
+		for i := range list.rows {
+			for j := range list.rows {
+				if p := s.Pairs[index[i]][index[j]]; numbered && !math.IsNaN(p.Adjusted) {
+					cells.add(cell(i, j), s.verdict(p), shortP(p.Adjusted))
+				} else if !math.IsNaN(p.Adjusted) {
+					cells.add(cell(i, j), s.verdict(p), "")
+				}
+			}
+		}
+		cells.draw(c)
+	})
+	return legend{cellKey("row is better", better), cellKey("row is worse", worse), cellKey("no significant difference", undecided)}.below(f)
+}
+
+var better, worse, undecided = blue, rgb(0xf0a868), rgb(0xe6e9ee)
+
+func (s Scene) verdict(p leaderboard.Pair) color.RGBA {
+	switch {
+	case !p.Significant():
+		return undecided
+	case s.By.Better(p.Difference, 0):
+		return better
+	}
+	return worse
+}
+
+func shortP(p float64) string {
+	if p < 0.001 {
+		return "<0.001"
+	}
+	return fmt.Sprintf("%.3f", p)
+}

@@ -1,0 +1,148 @@
+// Package report writes leaderboards as one page to look at, and their figures as files for papers.
+//
+// The page is whole in itself: it loads nothing, and its policy forbids it to. It reads the same
+// without its one script, which only sorts tables. It holds no post unless it is handed the posts.
+package report
+
+import (
+	"fmt"
+	"path"
+	"runtime"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"earlymark/harness/collection"
+	"earlymark/harness/textfile"
+	"earlymark/simulator/leaderboard"
+	"earlymark/simulator/report/figure"
+	"earlymark/simulator/store"
+)
+
+// PageName is the page's path among a report's files.
+const PageName = "report.html"
+
+// Options say what a report looks at closely. The zero value leaves the choice to the report.
+type Options struct {
+	// Runs names the runs to single out, in place of the best few.
+	Runs []string
+	// Subjects names the subjects to show for those runs, in place of some of their mistakes.
+	Subjects []string
+	// Posts holds test sets by their digest. The page quotes them for the subjects that it shows.
+	Posts map[string]*collection.Collection
+}
+
+// A File is a part of a report, with a path that has forward slashes.
+type File struct {
+	Path    string
+	Content []byte
+}
+
+// A Report is the figures and, last, the page.
+type Report struct {
+	Files []File
+	// Unprintable lists the names with letters that the PDFs show as boxes.
+	Unprintable []string
+}
+
+// New makes the report on some boards. Equal boards give equal files.
+func New(boards []*leaderboard.Board, opt Options) (*Report, error) {
+	if err := opt.check(boards); err != nil {
+		return nil, err
+	}
+	var sections []*section
+	var plates []*plate
+	report := &Report{}
+	for _, b := range boards {
+		id := store.FileName(b.Name)
+		for n := 2; slices.ContainsFunc(sections, func(s *section) bool { return s.ID == id }); n++ {
+			id = fmt.Sprint(store.FileName(b.Name), "-", n)
+		}
+		s := newSection(id, figure.Scene{Board: b, Featured: opt.featured(b)}, opt)
+		sections, plates = append(sections, s), append(plates, s.plates()...)
+		report.Unprintable = append(report.Unprintable, s.unprintable()...)
+	}
+	slices.Sort(report.Unprintable)
+	report.Unprintable = slices.Compact(report.Unprintable)
+
+	report.Files = make([]File, 2*len(plates))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, p := range plates {
+		group.Go(func() error {
+			p.svg = p.SVG()
+			pdf, err := p.PDF()
+			report.Files[2*i], report.Files[2*i+1] = File{p.Path + ".svg", p.svg}, File{p.Path + ".pdf", pdf}
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
+	}
+	page, err := writePage(sections)
+	report.Files = append(report.Files, File{PageName, page})
+	return report, err
+}
+
+// A plate is a figure with its place among the files, less the extension.
+type plate struct {
+	*figure.Figure
+	Path string
+	svg  []byte
+}
+
+func newPlate(board string, f *figure.Figure) *plate {
+	return &plate{Figure: f, Path: path.Join("figures", board, f.Name)}
+}
+
+// check refuses a choice that is on no board.
+func (opt Options) check(boards []*leaderboard.Board) error {
+	if len(opt.Runs) > figure.MostFeatured {
+		return fmt.Errorf("%d runs are too many to tell apart in a figure; name at most %d", len(opt.Runs), figure.MostFeatured)
+	}
+	const mostSubjects = 30
+	if len(opt.Subjects) > mostSubjects {
+		return fmt.Errorf("%d subjects are too many for a figure; name at most %d", len(opt.Subjects), mostSubjects)
+	}
+	var runs []string
+	for _, b := range boards {
+		for _, r := range b.Rows {
+			if r.Ranked() && !slices.Contains(runs, r.Name) {
+				runs = append(runs, r.Name)
+			}
+		}
+	}
+	for _, name := range opt.Runs {
+		if !slices.Contains(runs, name) {
+			return fmt.Errorf("no run with results is named %q (there are: %s)", name, textfile.Some(runs))
+		}
+	}
+	for _, id := range opt.Subjects {
+		if !slices.ContainsFunc(boards, func(b *leaderboard.Board) bool { return slices.Contains(b.Truth.IDs, id) }) {
+			return fmt.Errorf("no test set has the subject %q (there are: %s)", id, textfile.Some(boards[0].Truth.IDs))
+		}
+	}
+	return nil
+}
+
+// featured are the named runs of a board or, if it has none of them, its best.
+func (opt Options) featured(b *leaderboard.Board) []leaderboard.Row {
+	const few = 6
+	ranked := slices.DeleteFunc(slices.Clone(b.Rows), func(r leaderboard.Row) bool { return !r.Ranked() })
+	named := slices.DeleteFunc(slices.Clone(ranked), func(r leaderboard.Row) bool { return !slices.Contains(opt.Runs, r.Name) })
+	if len(named) > 0 {
+		return named
+	}
+	return ranked[:min(len(ranked), few)]
+}
+
+// subjects are the named ones that a board has, or nil.
+func (opt Options) subjects(b *leaderboard.Board) []int {
+	var subjects []int
+	for _, id := range opt.Subjects {
+		if i := slices.Index(b.Truth.IDs, id); i >= 0 && !slices.Contains(subjects, i) {
+			subjects = append(subjects, i)
+		}
+	}
+	return subjects
+}
