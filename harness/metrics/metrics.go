@@ -27,7 +27,7 @@ type Measure struct {
 	Ranking  func(Ranking) float64
 	// Checkpoint is the round after which a Ranking measure looks at the scores.
 	Checkpoint int
-	// Depth is how many ranks it looks at.
+	// Depth is how many ranks it looks at. It is a weighted sum of their gains.
 	Depth int
 	// Shape lets a paired test feed a Decision measure less than every delay.
 	Shape Shape

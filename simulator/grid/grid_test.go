@@ -65,7 +65,7 @@ three,-0.5,3
 A note.
 `,
 		LaTeX: `\begin{table}
-\centering\small
+\centering\small\setlength{\belowcaptionskip}{6pt}
 \caption{Title. A note.}
 \resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{\begin{tabular}{lrr}
 \toprule

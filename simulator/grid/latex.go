@@ -8,7 +8,7 @@ import (
 
 // latex needs the packages booktabs and graphicx. A table that is wider than the page shrinks.
 func latex(out *bytes.Buffer, g Grid) error {
-	out.WriteString("\\begin{table}\n\\centering\\small\n")
+	out.WriteString("\\begin{table}\n\\centering\\small\\setlength{\\belowcaptionskip}{6pt}\n")
 	caption := g.Notes
 	if g.Title != "" {
 		caption = append([]string{g.Title + "."}, caption...)

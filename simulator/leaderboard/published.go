@@ -53,10 +53,7 @@ func ReadPublished(path string) ([]Published, error) {
 			Name: t.Cell(t.Column(runColumn)), Team: t.Cell(t.Column(teamColumn)), Board: t.Cell(t.Column(boardColumn)),
 			Source: cmp.Or(t.Cell(t.Column(sourceColumn)), filepath.Base(path)), Values: map[string]float64{},
 		}
-		if p.Name == "" {
-			return nil, t.Errorf("the row has no name; fill in its %s", t.Header[t.Column(runColumn)])
-		}
-		if strings.Trim(p.Name, "0123456789") == "" && p.Team != "" { // overviews number each team's runs
+		if _, numbered := table.Whole(p.Name); numbered && p.Team != "" { // overviews number each team's runs
 			p.Name = p.Team + "#" + p.Name
 		}
 		for _, name := range slices.Sorted(maps.Keys(columns)) {
@@ -67,13 +64,19 @@ func ReadPublished(path string) ([]Published, error) {
 				return nil, err
 			}
 		}
+		if len(p.Values) == 0 { // a subheading or a footnote
+			continue
+		}
+		if p.Name == "" {
+			return nil, t.Errorf("the row has no name; fill in its %s", t.Header[t.Column(runColumn)])
+		}
 		if slices.ContainsFunc(lines, func(q Published) bool { return q.Name == p.Name && q.Board == p.Board && q.Team == p.Team }) {
 			return nil, t.Errorf("%q is listed twice; give the rows different names", p.Name)
 		}
 		lines = append(lines, p)
 	}
 	if t.Err() == nil && lines == nil {
-		return nil, fmt.Errorf("%s: the table has no rows", path)
+		return nil, fmt.Errorf("%s: the table has no rows with figures", path)
 	}
 	return lines, t.Err()
 }

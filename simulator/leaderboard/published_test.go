@@ -65,7 +65,7 @@ func TestAUsersOwnTable(t *testing.T) {
 	}
 	for _, text := range []string{
 		"run,team,precision,erde30,flatency\nA#0,A,0.5,0.04,0.25\nA#1,A,1,,0\n",
-		"\ufeffTable 4: results\r\n\r\nTeam;Run;P ↑;ERDE_30↓;Latency-weighted F1;Remark\r\nA;0;0,5;0,04;0,25;good\r\n;;;;;\r\nA;1;1;–;0;\r\n",
+		"\ufeffTable 4: results\r\n\r\nTeam;Run;P ↑;ERDE_30↓;Latency-weighted F1;Remark\r\nA;0;0,5;0,04;0,25;good\r\n;;;;;\r\nA;1;1;–;0;\r\nFrom the overview paper\r\n",
 	} {
 		if got, err := readText(t, text); err != nil || !reflect.DeepEqual(got, want) {
 			t.Errorf("%q: got %v, %v", text, got, err)

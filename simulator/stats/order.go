@@ -1,6 +1,10 @@
 package stats
 
-import "earlymark/harness/metrics"
+import (
+	"slices"
+
+	"earlymark/harness/metrics"
+)
 
 // An order is a run's subjects by falling score.
 type order struct {
@@ -40,60 +44,94 @@ func (o *order) load(s *sample) {
 	}
 }
 
-// A step is what one half of a run has of a tie.
-type step struct{ place, tied, positives int }
+// An orderHalf is a run's ranking of some of the subjects, down to where they fill the depth alone.
+type orderHalf struct {
+	// above[p] counts the subjects at the places before the p-th.
+	above []int32
+	finds []find
+}
+
+// A find is a number of positives at the p-th place.
+type find struct {
+	p         int
+	positives float64
+}
 
 type orderSwapper struct {
-	metrics.Measure
+	// runs have their places numbered from 0, over all of them.
 	runs   []*order
-	halves [][2][]step
-	joined metrics.Ranking
+	places int
+	halves [][2]orderHalf
+	// worth[k] is the measure of a ranking with positives in the first k ranks and nowhere else. The
+	// measure is a weighted sum of gains, so each positive's share of it is a difference of these.
+	worth []float64
 }
 
 func (s Study) newOrderSwapper(runs []Run, m metrics.Measure) *orderSwapper {
-	sw := &orderSwapper{Measure: m, halves: make([][2][]step, len(runs))}
+	sw := &orderSwapper{halves: make([][2]orderHalf, len(runs)), worth: []float64{0}}
+	var places []int
 	for _, run := range runs {
 		o := s.newOrder(run, m.Depth)
-		sw.runs, sw.joined.Positives = append(sw.runs, o), o.drawn.Positives
+		sw.runs = append(sw.runs, o)
+		for _, t := range o.ties {
+			places = append(places, t.place)
+		}
+	}
+	slices.Sort(places)
+	places = slices.Compact(places)
+	sw.places = len(places)
+	for _, o := range sw.runs {
+		for i := range o.ties {
+			o.ties[i].place, _ = slices.BinarySearch(places, o.ties[i].place)
+		}
+	}
+	top := metrics.Ranking{Gains: make([]float64, min(m.Depth, len(s.Labels))), Positives: sw.runs[0].drawn.Positives}
+	for rank := range top.Gains {
+		top.Gains[rank] = 1
+		sw.worth = append(sw.worth, m.Ranking(top))
 	}
 	return sw
 }
 
-// cut goes on until each half could fill the measure's depth alone.
 func (sw *orderSwapper) cut(run int, swapped mask) {
 	ties, half := sw.runs[run].ties, &sw.halves[run]
-	half[kept], half[given] = half[kept][:0], half[given][:0]
+	for side := range half {
+		half[side] = orderHalf{append(half[side].above[:0], 0), half[side].finds[:0]}
+	}
 	var size [2]int
-	for i := 0; i < len(ties) && min(size[kept], size[given]) < sw.Depth; i++ {
-		t := &ties[i]
-		gone := step{t.place, t.all.within(swapped), t.positives.within(swapped)}
-		left := step{t.place, len(t.all.members) - gone.tied, len(t.positives.members) - gone.positives}
-		for side, part := range [...]step{kept: left, given: gone} {
-			if part.tied > 0 {
-				half[side], size[side] = append(half[side], part), size[side]+part.tied
+	for p := 0; p < sw.places && min(size[kept], size[given]) < len(sw.worth)-1; p++ {
+		if len(ties) > 0 && ties[0].place == p {
+			t := &ties[0]
+			gone, positives := t.all.within(swapped), t.positives.within(swapped)
+			size[kept], size[given], ties = size[kept]+len(t.all.members)-gone, size[given]+gone, ties[1:]
+			for side, n := range [...]int{kept: len(t.positives.members) - positives, given: positives} {
+				if n > 0 {
+					half[side].finds = append(half[side].finds, find{p, float64(n)})
+				}
 			}
 		}
+		half[kept].above, half[given].above = append(half[kept].above, int32(size[kept])), append(half[given].above, int32(size[given]))
 	}
 }
 
 func (sw *orderSwapper) difference(a, b int) float64 {
 	x, y := &sw.halves[a], &sw.halves[b]
-	return sw.join(x[kept], y[given]) - sw.join(y[kept], x[given])
+	return sw.earned(&x[kept], &y[given]) + sw.earned(&y[given], &x[kept]) -
+		sw.earned(&y[kept], &x[given]) - sw.earned(&x[given], &y[kept])
 }
 
-func (sw *orderSwapper) join(x, y []step) float64 {
-	sw.joined.Gains = sw.joined.Gains[:0]
-	for len(x)+len(y) > 0 && len(sw.joined.Gains) < sw.Depth {
-		var next step
-		switch {
-		case len(y) == 0 || len(x) > 0 && x[0].place < y[0].place:
-			next, x = x[0], x[1:]
-		case len(x) == 0 || y[0].place < x[0].place:
-			next, y = y[0], y[1:]
-		default:
-			next, x, y = step{tied: x[0].tied + y[0].tied, positives: x[0].positives + y[0].positives}, x[1:], y[1:]
+// earned is what the positives of x add to the measure when x and y are ranked together.
+func (sw *orderSwapper) earned(x, y *orderHalf) float64 {
+	sum, depth := 0.0, len(sw.worth)-1
+	for _, f := range x.finds {
+		if f.p+1 >= len(y.above) {
+			break
 		}
-		sw.joined.Add(next.tied, next.positives, sw.Depth)
+		first, end := int(x.above[f.p]+y.above[f.p]), int(x.above[f.p+1]+y.above[f.p+1])
+		if first >= depth {
+			break
+		}
+		sum += f.positives / float64(end-first) * (sw.worth[min(end, depth)] - sw.worth[first])
 	}
-	return sw.Ranking(sw.joined)
+	return sum
 }
