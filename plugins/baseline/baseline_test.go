@@ -182,7 +182,7 @@ func TestBowScoresTheWholeHistory(t *testing.T) {
 	}
 	for _, subject := range subjects[:3] {
 		scores := score(t, s, subject.Posts...)
-		rows := prefixes(subject.Posts, options{}.Preprocess.Cleaner(nil), columnsOf(b.Terms))
+		rows := prefixes(subject.Posts, newReader(options{}.Preprocess.Cleaner(nil), b.Terms))
 		for i, row := range rows {
 			normalize(row.Values, row, b.Scales)
 			round := min(1<<i, len(scores))

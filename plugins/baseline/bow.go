@@ -35,30 +35,24 @@ type bag struct {
 
 var bagFile = modelfile.File[bag]{Name: "bow.json", Format: 1}
 
-func columnsOf(terms []term) map[term]int32 {
-	columns := make(map[term]int32, len(terms))
-	for column, t := range terms {
-		columns[t] = int32(column)
-	}
-	return columns
-}
-
 // A tally is what scoring remembers of a history. A post changes only the columns of its own
 // terms, so the sums are brought up to date at the cost of that post alone.
 type tally struct {
-	counts map[int32]int32
+	counts table[int32]
 	square float64   // the vector's squared length
 	dots   []float64 // its product with each row of weights
 }
 
-func (b *bag) add(t *tally, column int32) {
-	count := t.counts[column] + 1
-	t.counts[column] = count
-	scale := float64(b.Scales[column])
-	before, after := scale*damp(count-1), scale*damp(count)
-	t.square += after*after - before*before
-	for k, weights := range b.Weights {
-		t.dots[k] += (after - before) * weights[column]
+func (b *bag) add(t *tally, columns []int32) {
+	t.counts.reserve(columns)
+	for _, column := range columns {
+		count := t.counts.add(column, 1)
+		scale := float64(b.Scales[column])
+		before, after := scale*damp(count-1), scale*damp(count)
+		t.square += after*after - before*before
+		for k, weights := range b.Weights {
+			t.dots[k] += (after - before) * weights[column]
+		}
 	}
 }
 
@@ -79,21 +73,17 @@ func loadBow(o options, setup sdk.Setup) (scoreFunc, error) {
 	if err != nil {
 		return nil, err
 	}
-	cleaner, columns := o.Preprocess.Cleaner(b.HashtagWords), columnsOf(b.Terms)
+	r := newReader(o.Preprocess.Cleaner(b.HashtagWords), b.Terms)
 	tallies := map[int]*tally{}
 	return func(scores []float64, _ int, post sdk.Post) []float64 {
 		history := tallies[post.Subject]
 		if history == nil {
-			history = &tally{counts: map[int32]int32{}, dots: make([]float64, len(b.Biases))}
+			history = &tally{dots: make([]float64, len(b.Biases))}
 			if setup.Task != sdk.Classify {
 				tallies[post.Subject] = history
 			}
 		}
-		eachTerm(cleaner.Clean(post.Content()), func(t term) {
-			if column, known := columns[t]; known {
-				b.add(history, column)
-			}
-		})
+		b.add(history, r.read(post))
 		return append(scores, logreg.Scores(setup.Task, b.logits(history))...)
 	}, nil
 }

@@ -3,6 +3,7 @@ package baseline
 import (
 	"cmp"
 	"context"
+	"iter"
 	"maps"
 	"math"
 	"slices"
@@ -32,16 +33,16 @@ func trainBow(ctx context.Context, o options, t sdk.Training) error {
 	if err != nil {
 		return err
 	}
-	b.Terms = commonest(users, maxTerms, len(t.Subjects))
+	b.Terms = commonest(users.all(), maxTerms, len(t.Subjects))
 	b.Scales = make([]float32, len(b.Terms))
 	for column, known := range b.Terms {
-		b.Scales[column] = float32(1 + math.Log(float64(1+len(t.Subjects))/float64(1+users[known])))
+		b.Scales[column] = float32(1 + math.Log(float64(1+len(t.Subjects))/float64(1+users.get(known))))
 	}
 
-	columns := columnsOf(b.Terms)
+	r := newReader(cleaner, b.Terms)
 	histories := make([][]logreg.SparseRow, len(t.Subjects))
 	err = eachSubject(ctx, t, "counting words", func(i int) {
-		histories[i] = prefixes(t.Subjects[i].Posts, cleaner, columns)
+		histories[i] = prefixes(t.Subjects[i].Posts, r)
 	})
 	if err != nil {
 		return err
@@ -89,18 +90,28 @@ func eachSubject(ctx context.Context, t sdk.Training, note string, f func(i int)
 }
 
 // countUsers counts, for each term, the subjects that use it.
-func countUsers(ctx context.Context, t sdk.Training, cleaner *socialtext.Cleaner) (map[term]int32, error) {
-	users := map[term]int32{}
+func countUsers(ctx context.Context, t sdk.Training, cleaner *socialtext.Cleaner) (*table[term], error) {
+	users := &table[term]{}
 	var mutex sync.Mutex
 	return users, eachSubject(ctx, t, "choosing words", func(i int) {
-		used := map[term]struct{}{}
+		var uses table[term]
+		var terms, distinct []term
 		for _, post := range t.Subjects[i].Posts {
-			eachTerm(cleaner.Clean(post.Content()), func(t term) { used[t] = struct{}{} })
+			terms = appendTerms(terms[:0], cleaner.Clean(post.Content()))
+			uses.reserve(terms)
+			for _, t := range terms {
+				if uses.add(t, 1) == 1 {
+					distinct = append(distinct, t)
+				}
+			}
 		}
 		mutex.Lock()
 		defer mutex.Unlock()
-		for t := range used {
-			users[t]++
+		for some := range slices.Chunk(distinct, 256) {
+			users.reserve(some)
+			for _, t := range some {
+				users.add(t, 1)
+			}
 		}
 	})
 }
@@ -119,22 +130,21 @@ func frequentWords(subjects []sdk.Subject) []string {
 			users[word]++
 		}
 	}
-	return commonest(users, maxHashtagWords, len(subjects))
+	return commonest(maps.All(users), maxHashtagWords, len(subjects))
 }
 
 // commonest lists the keys with the most users first. What one subject alone uses says nothing of
 // others and is left out, unless there are so few subjects that this would leave next to nothing.
-func commonest[Key cmp.Ordered](users map[Key]int32, limit, subjects int) []Key {
-	if subjects >= 20 {
-		maps.DeleteFunc(users, func(_ Key, n int32) bool { return n < 2 })
-	}
+func commonest[Key cmp.Ordered](users iter.Seq2[Key, int32], limit, subjects int) []Key {
 	type entry struct {
 		key   Key
 		users int32
 	}
-	entries := make([]entry, 0, len(users))
+	var entries []entry
 	for key, n := range users {
-		entries = append(entries, entry{key, n})
+		if n > 1 || subjects < 20 {
+			entries = append(entries, entry{key, n})
+		}
 	}
 	slices.SortFunc(entries, func(a, b entry) int { return cmp.Or(cmp.Compare(b.users, a.users), cmp.Compare(a.key, b.key)) })
 	keys := make([]Key, min(limit, len(entries)))
@@ -146,23 +156,22 @@ func commonest[Key cmp.Ordered](users map[Key]int32, limit, subjects int) []Key 
 
 // prefixes returns the damped counts of a history after 1, 2, 4, 8 … posts and at its end, so that
 // the model also learns from the short histories on which it must decide early.
-func prefixes(posts []sdk.Post, cleaner *socialtext.Cleaner, columns map[term]int32) []logreg.SparseRow {
+func prefixes(posts []sdk.Post, r reader) []logreg.SparseRow {
 	var rows []logreg.SparseRow
-	var seen, counts []int32
-	places := map[term]int{}
+	var seen []int32
+	var counts table[int32]
 	for i, post := range posts {
-		eachTerm(cleaner.Clean(post.Content()), func(t term) {
-			if place, again := places[t]; again {
-				counts[place]++
-			} else if column, known := columns[t]; known {
-				places[t] = len(seen)
-				seen, counts = append(seen, column), append(counts, 1)
+		columns := r.read(post)
+		counts.reserve(columns)
+		for _, column := range columns {
+			if counts.add(column, 1) == 1 {
+				seen = append(seen, column)
 			}
-		})
+		}
 		if read := i + 1; read&(read-1) == 0 || read == len(posts) {
-			values := make([]float32, len(counts))
-			for place, count := range counts {
-				values[place] = float32(damp(count))
+			values := make([]float32, len(seen))
+			for j, column := range seen {
+				values[j] = float32(damp(counts.get(column)))
 			}
 			rows = append(rows, logreg.SparseRow{Values: values})
 		}

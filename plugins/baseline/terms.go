@@ -7,6 +7,9 @@ import (
 	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
+
+	"earlymark/harness/sdk"
+	"earlymark/plugins/internal/socialtext"
 )
 
 // A term is the hash of a word or of a pair of neighbours. A model thus holds no text.
@@ -39,17 +42,49 @@ func startsWord(text string) bool {
 	return isWordRune(r)
 }
 
-// eachTerm calls f with each word and each pair of one post.
-func eachTerm(text string, f func(term)) {
+// appendTerms appends each word and each pair of one post.
+func appendTerms(terms []term, text string) []term {
 	var previous uint64
 	for word := range words(fold(text)) {
 		hash := xxhash.Sum64String(word)
-		f(term(hash))
+		terms = append(terms, term(hash))
 		if previous != 0 {
-			f(term(mix(mix(previous) + hash)))
+			terms = append(terms, term(mix(mix(previous)+hash)))
 		}
 		previous = hash
 	}
+	return terms
+}
+
+// A reader turns posts into the columns of their known terms. Copies of a new one can work side by side.
+type reader struct {
+	cleaner *socialtext.Cleaner
+	known   *table[term] // each term's column, plus 1
+	terms   []term
+	columns []int32
+}
+
+func newReader(cleaner *socialtext.Cleaner, terms []term) reader {
+	r := reader{cleaner: cleaner, known: &table[term]{}}
+	r.known.reserve(terms)
+	for column, t := range terms {
+		if r.known.get(t) == 0 {
+			r.known.add(t, int32(column)+1)
+		}
+	}
+	return r
+}
+
+// read returns a list that is good until the next call.
+func (r *reader) read(post sdk.Post) []int32 {
+	r.terms, r.columns = appendTerms(r.terms[:0], r.cleaner.Clean(post.Content())), r.columns[:0]
+	r.known.fetch(r.terms)
+	for _, t := range r.terms {
+		if place := r.known.get(t); place > 0 {
+			r.columns = append(r.columns, place-1)
+		}
+	}
+	return r.columns
 }
 
 // damp is the weight of a count: 1 + ln(count), so that the tenth use of a word adds little.

@@ -21,7 +21,8 @@ type objective struct {
 	Problem
 	outputs, stride int
 	totalWeight     float64
-	whitening       *blas64.Triangular
+	whitening       *blas64.Triangular // of dense rows
+	scales          []float64          // of sparse ones, whose factor is diagonal
 
 	// The optimiser asks for value and gradient apart, and one pass gives both.
 	at, slope  []float64
@@ -35,12 +36,16 @@ func newObjective(p Problem) *objective {
 	for i := range p.Labels {
 		o.totalWeight += o.weight(i)
 	}
-	o.shards = make([][]float64, min(maxShards, 1+len(p.Labels)/1024))
+	// A shard must have enough work to pay for adding up its gradient.
+	o.shards = make([][]float64, min(maxShards, 1+p.Rows.entries()/max(8*o.stride, 1<<15)))
 	for s := range o.shards {
 		o.shards[s] = make([]float64, o.size())
 	}
-	if rows, ok := p.Rows.(Dense); ok {
+	switch rows := p.Rows.(type) {
+	case Dense:
 		o.whitening = o.whiten(rows)
+	case Sparse:
+		o.scales = o.equalize(rows)
 	}
 	return o
 }
@@ -82,13 +87,30 @@ func (o *objective) whiten(rows Dense) *blas64.Triangular {
 	return &factor
 }
 
+// equalize tempers the bias and the few columns that are in most rows, which would set the pace.
+func (o *objective) equalize(rows Sparse) []float64 {
+	const curvature = 0.05 // less than p(1-p), as the columns overlap
+	scales := make([]float64, o.stride)
+	for i, row := range rows.Rows {
+		for j, column := range row.Columns {
+			scales[column] += o.weight(i) * float64(row.Values[j]) * float64(row.Values[j])
+		}
+	}
+	scales[rows.Width] = o.totalWeight
+	for f, squares := range scales {
+		scales[f] = math.Sqrt(1/o.C + curvature*squares)
+	}
+	return scales
+}
+
 // unwhiten solves with the factor or its transpose, in place, for each output.
 func (o *objective) unwhiten(x []float64, transpose blas.Transpose) {
-	if o.whitening == nil {
-		return
-	}
 	for part := range slices.Chunk(x, o.stride) {
-		blas64.Trsv(transpose, *o.whitening, blas64.Vector{N: o.stride, Inc: 1, Data: part})
+		if o.scales != nil {
+			floats.Div(part, o.scales)
+		} else if o.whitening != nil {
+			blas64.Trsv(transpose, *o.whitening, blas64.Vector{N: o.stride, Inc: 1, Data: part})
+		}
 	}
 }
 

@@ -3,6 +3,7 @@ package logreg
 // Rows are [Dense] or [Sparse]. They are stored in single precision, and summed in double.
 type Rows interface {
 	width() int
+	entries() int
 	dot(i int, weights []float64) float64
 	addTo(sum []float64, scale float64, i int)
 }
@@ -11,6 +12,8 @@ type Rows interface {
 type Dense [][]float32
 
 func (d Dense) width() int { return len(d[0]) }
+
+func (d Dense) entries() int { return len(d) * d.width() }
 
 // dot keeps four sums, so that no addition waits for the one before.
 func (d Dense) dot(i int, w []float64) float64 {
@@ -48,6 +51,13 @@ type SparseRow struct {
 }
 
 func (s Sparse) width() int { return s.Width }
+
+func (s Sparse) entries() (n int) {
+	for _, row := range s.Rows {
+		n += len(row.Columns)
+	}
+	return n
+}
 
 func (s Sparse) dot(i int, weights []float64) (sum float64) {
 	row := s.Rows[i]
