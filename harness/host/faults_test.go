@@ -105,6 +105,13 @@ func TestFaultsBeforeTheHandshake(t *testing.T) {
 	}
 }
 
+func TestBusyPluginMayStartLate(t *testing.T) {
+	launch := confined(t)
+	launch.StartTimeout = 2 * time.Second
+	launch.Args = append([]string{"sh", "-c", `timeout 2.6 sh -c 'while :; do :; done'; exec "$@"`, "sh"}, launch.Args...)
+	start(t, launch)
+}
+
 func TestCommandThatCannotStart(t *testing.T) {
 	bothWays(t, func(t *testing.T, launch host.Launch) {
 		launch.Args = []string{"./unbuilt"}

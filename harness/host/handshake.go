@@ -12,6 +12,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/hashicorp/go-hclog"
 	"github.com/hashicorp/go-plugin"
@@ -27,7 +28,8 @@ const maxReply = 64 << 20
 
 // connect starts the plugin through go-plugin and dials it.
 func (p *Process) connect(spec sandbox.Spec) error {
-	defer p.limit(p.life, p.launch.startLimit(), "print the handshake")()
+	starting, started := context.WithCancel(p.life)
+	defer started()
 	p.client = plugin.NewClient(&plugin.ClientConfig{
 		HandshakeConfig:  wire.Handshake,
 		Plugins:          wire.Plugins(nil),
@@ -46,7 +48,7 @@ func (p *Process) connect(spec sandbox.Spec) error {
 			_ = os.Remove(socketDir) // the box has its own, which no other plugin can see
 			spec.Env = append(spec.Env, cmd.Env...)
 			spec.PrivateVariables = append(spec.PrivateVariables, plugin.EnvUnixSocketDir)
-			return &boxRunner{p: p, spec: spec}, nil
+			return &boxRunner{p: p, spec: spec, starting: starting}, nil
 		},
 	})
 	if _, err := p.client.Start(); err != nil {
@@ -89,6 +91,7 @@ func (p *Process) explainHandshake(err error) error {
 type boxRunner struct {
 	p         *Process
 	spec      sandbox.Spec
+	starting  context.Context // ends with the handshake
 	handshake io.ReadCloser
 }
 
@@ -99,7 +102,27 @@ func (r *boxRunner) Start(context.Context) (err error) {
 	reader, writer := io.Pipe()
 	r.handshake = reader
 	r.p.log.reading.Go(func() { sift(r.p.box.Output, writer, r.p.log) })
+	go r.watchStart()
 	return nil
+}
+
+// watchStart gives up on a plugin that is late and idle. One that is late and busy is probably
+// importing a large library on a crowded machine.
+func (r *boxRunner) watchStart() {
+	const samples = 4 // within the limit
+	limit := r.p.launch.startLimit()
+	for sample, used := 1, int64(0); ; sample++ {
+		select {
+		case <-r.starting.Done():
+			return
+		case <-time.After(limit / samples):
+		}
+		before := used
+		if used = r.p.box.Ticks(); sample >= samples && used-before < 2 || sample == 10*samples {
+			r.p.giveUp(&overdue{"print the handshake", limit / samples * time.Duration(sample)})
+			return
+		}
+	}
 }
 
 var handshakeLine = regexp.MustCompile(`\d\|\d+\|(unix|tcp)\|.*\n`)

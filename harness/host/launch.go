@@ -46,7 +46,7 @@ type Launch struct {
 	// Timeout limits one round. The default is an hour.
 	Timeout time.Duration
 	// StartTimeout limits the handshake and Describe, each. The default is a minute, or Timeout if
-	// that is set and longer.
+	// that is set and longer. A plugin that is still computing gets ten times as long to shake hands.
 	StartTimeout time.Duration
 	// Log is the file to which the plugin's output is appended, if any.
 	Log string

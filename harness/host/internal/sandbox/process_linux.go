@@ -1,6 +1,7 @@
 package sandbox
 
 import (
+	"bytes"
 	"fmt"
 	"os"
 	"os/exec"
@@ -40,6 +41,21 @@ func descendants(pid int) (found []int) {
 		}
 	}
 	return found
+}
+
+// Ticks is the processor time of the command's processes so far, in hundredths of a second.
+func (b *Box) Ticks() (total int64) {
+	for _, pid := range descendants(b.Pid) {
+		stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+		// After the name come the state, ten other fields, and four times: its own and its dead children's.
+		if fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:])); len(fields) > 15 {
+			for _, field := range fields[11:15] {
+				ticks, _ := strconv.ParseInt(field, 10, 64)
+				total += ticks
+			}
+		}
+	}
+	return total
 }
 
 func defaultMemory() int64 {

@@ -27,3 +27,6 @@ func adopt() *syscall.SysProcAttr           { return nil }
 func descendants(int) []int                 { return nil }
 func defaultMemory() int64                  { return math.MaxInt64 }
 func (*Box) memory() (resident, held int64) { return 0, 0 }
+
+// Ticks is 0, since only Linux tells how busy a process is.
+func (*Box) Ticks() int64 { return 0 }

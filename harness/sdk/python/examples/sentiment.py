@@ -1,6 +1,5 @@
 """A transformers plugin: the score is how negative the newest post sounds to a pretrained model."""
 
-from huggingface_hub import snapshot_download
 from transformers import pipeline
 
 import earlymark
@@ -13,7 +12,7 @@ class Sentiment(earlymark.Plugin):
         return earlymark.Description("sentiment", schedule=earlymark.Schedule("constant", threshold=0.99))
 
     def prepare(self, config: earlymark.Config, progress: earlymark.Progress) -> None:
-        snapshot_download(MODEL, allow_patterns=["config.json", "tokenizer_config.json", "vocab.txt", "*.safetensors"])
+        pipeline("text-classification", MODEL)  # downloads it
 
     def load(self, setup: earlymark.Setup) -> earlymark.Scorer:
         classify = pipeline("text-classification", MODEL, truncation=True)
