@@ -17,20 +17,22 @@ var average = Kind{
 		{Name: "n", Scale: Count, Shapes: true, Optional: true, Usual: []float64{0, 2, 3, 5, 10, 20}},
 		{Name: "until", Scale: Count, Optional: true, Usual: []float64{0, 5, 10, 20, 50, 100}},
 	},
-	signal: bySubject(func(h trace.History, v Values, signal []float64) {
-		n, sum := int(v["n"]), 0.0
-		for i, score := range h.Scores {
-			if n == 0 || i < n {
-				sum += score
-				signal[i] = sum / float64(i+1)
-				continue
+	signal: bySubject(func(v Values) rule {
+		n, total := int(v["n"]), 0.0
+		return func(h trace.History, signal []float64, from int) {
+			for i := from; i < len(signal); i++ {
+				if n == 0 || i < n {
+					total += h.Scores[i]
+					signal[i] = total / float64(i+1)
+					continue
+				}
+				// Summed anew, since subtracting the oldest score would leave its rounding error behind.
+				sum := 0.0
+				for _, recent := range h.Scores[i+1-n : i+1] {
+					sum += recent
+				}
+				signal[i] = sum / float64(n)
 			}
-			// Summed anew, since subtracting the oldest score would leave its rounding error behind.
-			sum = 0
-			for _, recent := range h.Scores[i+1-n : i+1] {
-				sum += recent
-			}
-			signal[i] = sum / float64(n)
 		}
 	}),
 	threshold: func(v Values, thresholds []float64) {

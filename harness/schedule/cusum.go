@@ -7,11 +7,13 @@ var cusum = Kind{
 	Name:       "cusum",
 	Definition: "Add each score less drift to a sum that never falls below 0, and alert when it reaches limit.",
 	params:     []Param{{Name: "drift", Scale: Score, Shapes: true}, {Name: "limit"}},
-	signal: bySubject(func(h trace.History, v Values, signal []float64) {
+	signal: bySubject(func(v Values) rule {
 		drift, sum := v["drift"], 0.0
-		for i, score := range h.Scores {
-			sum = max(0, sum+score-drift)
-			signal[i] = sum
+		return func(h trace.History, signal []float64, from int) {
+			for i := from; i < len(signal); i++ {
+				sum = max(0, sum+h.Scores[i]-drift)
+				signal[i] = sum
+			}
 		}
 	}),
 	threshold: level("limit"),

@@ -24,19 +24,21 @@ var historic = Kind{
 		}
 		return nil
 	},
-	signal: bySubject(func(h trace.History, v Values, signal []float64) {
+	signal: bySubject(func(v Values) rule {
 		m, n := int(v["m"]), int(v["n"])
 		var window []float64 // the last n scores, sorted
-		for i, score := range h.Scores {
-			if i >= n {
-				oldest, _ := slices.BinarySearch(window, h.Scores[i-n])
-				window = slices.Delete(window, oldest, oldest+1)
-			}
-			place, _ := slices.BinarySearch(window, score)
-			window = slices.Insert(window, place, score)
-			signal[i] = math.Inf(-1)
-			if len(window) >= m {
-				signal[i] = window[len(window)-m]
+		return func(h trace.History, signal []float64, from int) {
+			for i := from; i < len(signal); i++ {
+				if i >= n {
+					oldest, _ := slices.BinarySearch(window, h.Scores[i-n])
+					window = slices.Delete(window, oldest, oldest+1)
+				}
+				place, _ := slices.BinarySearch(window, h.Scores[i])
+				window = slices.Insert(window, place, h.Scores[i])
+				signal[i] = math.Inf(-1)
+				if len(window) >= m {
+					signal[i] = window[len(window)-m]
+				}
 			}
 		}
 	}),

@@ -14,24 +14,34 @@ var relative = Kind{
 	Definition: "Alert when the score is above median + gamma × MAD, both of the scores of the subjects " +
 		"who posted in that round.",
 	params: []Param{{Name: "gamma"}},
-	signal: func(t *trace.Trace, _ Values) [][]float64 {
-		signal := make([][]float64, len(t.Subjects))
-		for _, step := range t.Steps() {
-			work := slices.Clone(step.Scores)
-			centre := median(work)
-			for i, score := range work {
-				work[i] = math.Abs(score - centre)
-			}
-			mad := median(work)
-			for i, subject := range step.Subjects {
-				distance := (step.Scores[i] - centre) / mad
-				if math.IsNaN(distance) { // at the median with no spread: above it for no gamma
-					distance = math.Inf(-1)
+	signal: func(Values) extender {
+		done := 0 // rounds
+		var scores []float64
+		return func(t *trace.Trace, signal [][]float64) {
+			for ; done < t.Rounds; done++ {
+				scores = scores[:0]
+				for _, h := range t.Subjects {
+					if done < len(h.Scores) {
+						scores = append(scores, h.Scores[done])
+					}
 				}
-				signal[subject] = append(signal[subject], distance)
+				centre := median(scores)
+				for i, score := range scores {
+					scores[i] = math.Abs(score - centre)
+				}
+				mad := median(scores)
+				for subject, h := range t.Subjects {
+					if done >= len(h.Scores) {
+						continue
+					}
+					distance := (h.Scores[done] - centre) / mad
+					if math.IsNaN(distance) { // at the median with no spread: above it for no gamma
+						distance = math.Inf(-1)
+					}
+					signal[subject] = append(signal[subject], distance)
+				}
 			}
 		}
-		return signal
 	},
 	// To be above gamma is to reach the next number.
 	threshold: func(v Values, thresholds []float64) { fill(thresholds, math.Nextafter(v["gamma"], math.Inf(1))) },

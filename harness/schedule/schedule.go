@@ -23,7 +23,7 @@ type Kind struct {
 	// params are its own parameters; every kind also has wait.
 	params []Param
 	// signal gives each subject's signal by round. Nil means the scores themselves.
-	signal func(*trace.Trace, Values) [][]float64
+	signal func(Values) extender
 	// threshold fills in the threshold of each round, from the first.
 	threshold func(Values, []float64)
 	// check refuses values that do not go together. It may be nil.
@@ -59,14 +59,20 @@ type Values map[string]float64
 
 // Signal gives, for each subject, the number compared with the threshold in each round.
 func (s Schedule) Signal(t *trace.Trace) [][]float64 {
-	if s.Kind.signal != nil {
-		return s.Kind.signal(t, s.Values)
-	}
 	signal := make([][]float64, len(t.Subjects))
-	for i, h := range t.Subjects {
-		signal[i] = h.Scores
-	}
+	s.extender()(t, signal)
 	return signal
+}
+
+func (s Schedule) extender() extender {
+	if s.Kind.signal != nil {
+		return s.Kind.signal(s.Values)
+	}
+	return func(t *trace.Trace, signal [][]float64) {
+		for i, h := range t.Subjects {
+			signal[i] = h.Scores
+		}
+	}
 }
 
 // Thresholds fills in the threshold of each round, from the first.
@@ -76,30 +82,29 @@ func (s Schedule) Thresholds(into []float64) { s.Kind.threshold(s.Values, into) 
 func (s Schedule) Wait() int { return int(s.Values[wait.Name]) }
 
 // Alerts gives the round of each subject's alert, or 0. The trace must have no gaps.
-func (s Schedule) Alerts(t *trace.Trace) []int {
-	thresholds := make([]float64, t.Rounds)
-	s.Thresholds(thresholds)
-	alerts, first := make([]int, len(t.Subjects)), s.Wait()
-	for subject, signal := range s.Signal(t) {
-		for i := first; i < len(signal); i++ {
-			if signal[i] >= thresholds[i] {
-				alerts[subject] = i + 1
-				break
-			}
-		}
-	}
-	return alerts
-}
+func (s Schedule) Alerts(t *trace.Trace) []int { return s.Watch(t).Alerts() }
+
+// An extender lengthens each subject's signal to the scores that one growing trace has by now.
+type extender func(t *trace.Trace, signal [][]float64)
+
+// A rule fills in one subject's signal from an index on. It may keep what it needs of the earlier
+// scores, since the next call starts where the last one ended.
+type rule func(h trace.History, signal []float64, from int)
 
 // bySubject makes a signal of a rule that looks at one subject at a time.
-func bySubject(rule func(h trace.History, v Values, signal []float64)) func(*trace.Trace, Values) [][]float64 {
-	return func(t *trace.Trace, v Values) [][]float64 {
-		signal := make([][]float64, len(t.Subjects))
-		for i, h := range t.Subjects {
-			signal[i] = make([]float64, len(h.Scores))
-			rule(h, v, signal[i])
+func bySubject(newRule func(Values) rule) func(Values) extender {
+	return func(v Values) extender {
+		var rules []rule
+		return func(t *trace.Trace, signal [][]float64) {
+			for i, h := range t.Subjects {
+				if i == len(rules) {
+					rules = append(rules, newRule(v))
+				}
+				from := len(signal[i])
+				signal[i] = append(signal[i], make([]float64, len(h.Scores)-from)...)
+				rules[i](h, signal[i], from)
+			}
 		}
-		return signal
 	}
 }
 

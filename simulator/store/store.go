@@ -106,3 +106,22 @@ func ReadJSON[T any](path string) (T, error) {
 	}
 	return file.Value, fmt.Errorf("%s: %w", path, err)
 }
+
+// Claim takes a key for this process, or says at once that another has it.
+func (s *Store) Claim(key string) (unlock func(), err error) {
+	ctx, refuse := context.WithCancel(context.Background())
+	defer refuse()
+	if unlock, err = s.Lock(ctx, key, refuse); errors.Is(err, context.Canceled) {
+		err = errors.New("another command is using it")
+	}
+	return unlock, err
+}
+
+// SyncDir makes the names in a folder durable, as syncing a file does only its contents.
+func SyncDir(dir string) error {
+	file, err := os.Open(dir)
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Sync(), file.Close())
+}

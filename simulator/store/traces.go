@@ -35,3 +35,17 @@ func (s *Store) KeepTrace(key string, cost Cost) error {
 	}
 	return os.Rename(s.JournalPath(key), s.TracePath(key))
 }
+
+// PutTrace files a finished trace under its key. It needs no lock: whoever else puts it leaves it whole.
+func (s *Store) PutTrace(key string, t *trace.Trace, cost Cost) error {
+	if err := WriteJSON(s.costPath(key), cost); err != nil {
+		return err
+	}
+	return trace.Write(s.TracePath(key), t)
+}
+
+// DropTrace removes a trace that no run refers to. One that stays costs only room.
+func (s *Store) DropTrace(key string) {
+	_ = os.Remove(s.costPath(key))
+	_ = os.Remove(s.TracePath(key))
+}

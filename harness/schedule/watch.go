@@ -1,0 +1,44 @@
+package schedule
+
+import "earlymark/harness/trace"
+
+// A Watch applies a schedule to a trace that is still growing, at the cost of the new rounds alone.
+// A whole trace is decided the same way, so alerts made live cannot differ from those made after.
+type Watch struct {
+	schedule   Schedule
+	trace      *trace.Trace
+	extend     extender
+	signal     [][]float64
+	thresholds []float64
+	rounds     int // decided so far
+	alerts     []int
+}
+
+// Watch starts to follow a trace, which must have no gaps.
+func (s Schedule) Watch(t *trace.Trace) *Watch {
+	n := len(t.Subjects)
+	return &Watch{schedule: s, trace: t, extend: s.extender(), signal: make([][]float64, n), alerts: make([]int, n)}
+}
+
+// Alerts gives the round of each subject's alert so far, or 0. The next call updates the same slice.
+func (w *Watch) Alerts() []int {
+	if len(w.thresholds) < w.trace.Rounds {
+		w.thresholds = make([]float64, max(w.trace.Rounds, 2*len(w.thresholds)))
+		w.schedule.Thresholds(w.thresholds)
+	}
+	w.extend(w.trace, w.signal)
+	first, thresholds := max(w.schedule.Wait(), w.rounds), w.thresholds
+	for subject, signal := range w.signal {
+		if w.alerts[subject] > 0 {
+			continue
+		}
+		for i := first; i < len(signal); i++ {
+			if signal[i] >= thresholds[i] {
+				w.alerts[subject] = i + 1
+				break
+			}
+		}
+	}
+	w.rounds = w.trace.Rounds
+	return w.alerts
+}
