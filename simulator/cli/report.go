@@ -60,7 +60,7 @@ func (a *app) reportCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&out, "out", "", "write to this `folder` (default: the first DIR)")
-	flags.StringArrayVar(&options.Runs, "run", nil, "single out the run with this `name` (repeatable; default: the best six)")
+	flags.StringArrayVar(&options.Runs, "run", nil, "single out the run with this `name` (repeatable; default: the best few)")
 	flags.StringArrayVar(&options.Subjects, "subject", nil, "show the subject with this `id` (repeatable; default: some of each run's mistakes)")
 	flags.StringVar(&posts, "posts", "", "quote the shown subjects' posts, from the test sets of this campaign `file`")
 	w.register(cmd)

@@ -2,7 +2,6 @@ package report
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
@@ -54,8 +53,9 @@ func source(r leaderboard.Row) (text, below string) {
 	}
 	settings := []string{fmt.Sprint("seed=", p.Seed)}
 	for _, name := range slices.Sorted(maps.Keys(p.Options)) {
-		value, _ := json.Marshal(p.Options[name]) // it was read from JSON
-		settings = append(settings, name+"="+string(value))
+		if value := fmt.Sprint(p.Options[name]); p.Options[name] != nil && value != "" && value != "[]" {
+			settings = append(settings, name+"="+value)
+		}
 	}
 	return strings.TrimSpace(p.Plugin + " " + p.Version), strings.Join(settings, " ")
 }
@@ -79,7 +79,7 @@ func digest(of, hex string) string {
 
 // facts are what it takes to get the same board again.
 func facts(b *leaderboard.Board) []fact {
-	list := []fact{{"Test set", cmp.Or(digest("posts", b.Posts), "Only its truth is known.")}}
+	list := []fact{{"Test set", cmp.Or(digest("Posts with the digest", b.Posts), "Only its truth is known") + "."}}
 	if b.Task != sdk.Classify {
 		cost := "the share of positives"
 		if b.Params.FalseAlarmCost != nil {

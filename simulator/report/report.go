@@ -125,7 +125,8 @@ func (opt Options) check(boards []*leaderboard.Board) error {
 	return nil
 }
 
-// featured are the named runs of a board or, if it has none of them, its best.
+// featured are the named runs of a board or, if it has none of them, its best: all, if they can
+// be told apart.
 func (opt Options) featured(b *leaderboard.Board) []leaderboard.Row {
 	const few = 6
 	ranked := slices.DeleteFunc(slices.Clone(b.Rows), func(r leaderboard.Row) bool { return !r.Ranked() })
@@ -133,7 +134,10 @@ func (opt Options) featured(b *leaderboard.Board) []leaderboard.Row {
 	if len(named) > 0 {
 		return named
 	}
-	return ranked[:min(len(ranked), few)]
+	if len(ranked) <= figure.MostFeatured {
+		return ranked
+	}
+	return ranked[:few]
 }
 
 // subjects are the named ones that a board has, or nil.

@@ -43,8 +43,11 @@ func newSection(id string, scene figure.Scene, opt Options) *section {
 		scene: scene, ID: id, Name: grid.Visible(b.Name), Summary: summary(b), Findings: findings(b),
 		Standings: standings(scene), Provenance: provenance(scene), Facts: facts(b),
 	}
-	s.Changes, s.Standings.Notes = render.Caveats(b)
-	s.Standings.Notes = append(explainStandings(b), s.Standings.Notes...)
+	changes, marks := render.Caveats(b)
+	s.Changes, s.Standings.Notes = changes, []string{explainStandings(b)}
+	for _, note := range marks {
+		s.Standings.Notes = append(s.Standings.Notes, grid.Visible(note))
+	}
 	for _, g := range render.Supplements(b) {
 		s.Supplements = append(s.Supplements, fromGrid(g))
 	}
@@ -138,9 +141,9 @@ func findings(b *leaderboard.Board) []finding {
 	if pairs == 0 {
 		return list
 	}
-	lead := finding{"Is the lead real?", "Yes", "significantly better than every other run"}
+	lead := finding{"Is the lead real?", "Yes", "significantly better than every run it was tested against"}
 	if open > 0 {
-		lead.Value, lead.Remark = "Not shown", "the tests cannot tell it from "+count(open, "other run", "other runs")
+		lead.Value, lead.Remark = "Unproven", "the tests cannot tell it from "+count(open, "other run", "other runs")
 	}
 	return append(list, lead, finding{
 		"Significant differences", humanize.Comma(int64(significant)), "of " + count(pairs, "pair", "pairs") + ", after Holm's correction",

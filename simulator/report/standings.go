@@ -106,7 +106,7 @@ func standings(scene figure.Scene) table {
 	return s.table
 }
 
-func explainStandings(b *leaderboard.Board) []string {
+func explainStandings(b *leaderboard.Board) string {
 	text := "↑ higher is better, ↓ lower is better; the best of each column is bold."
 	if b.Draws > 0 {
 		text += " Below each value is its 95% interval."
@@ -116,5 +116,5 @@ func explainStandings(b *leaderboard.Board) []string {
 	} else if b.Draws > 0 && len(b.Rows) > leaderboard.MostTested {
 		text += " There are too many runs for paired tests; --best-per-team keeps fewer."
 	}
-	return []string{text}
+	return text
 }

@@ -46,6 +46,9 @@ func studies(board string, scene figure.Scene, opt Options) (chosen string, list
 	default:
 		chosen = "Among each run's misses, and then among its false alarms: the narrowest, the middle and the widest."
 	}
+	if posts != nil && scene.Task != sdk.Classify {
+		chosen += " The marked post is that of the alert, or the one that came nearest to it."
+	}
 	for _, r := range scene.Featured {
 		s := study{Run: grid.Visible(render.Label(r)), Colour: scene.Colour(r)}
 		cases := scene.Cases(r, subjects)

@@ -67,6 +67,11 @@ func evenTicks(low, high float64, about int) []plot.Tick {
 	return ticks
 }
 
+const (
+	postsSeen   = "Posts seen"
+	longHistory = 30
+)
+
 // postAxis counts posts from the first. A long one is logarithmic, since what counts happens early.
 func postAxis(label string, last float64, long bool) plot.Axis {
 	last = max(last, 2)
@@ -94,6 +99,3 @@ func postAxis(label string, last float64, long bool) plot.Axis {
 	a.Scale = plot.LogScale{}
 	return a
 }
-
-// historyAxis suits a history of some length.
-func historyAxis(last int) plot.Axis { return postAxis("Posts seen", float64(last), last > 30) }

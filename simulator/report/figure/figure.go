@@ -76,8 +76,9 @@ func (f *Figure) SVG() []byte {
 	var file bytes.Buffer
 	_, _ = c.WriteTo(&file) // a buffer cannot fail
 	svg := file.Bytes()[bytes.Index(file.Bytes(), []byte("<svg")):]
-	// Few computers have Liberation Sans, and the others here have its widths. No text can match,
-	// since a quotation mark in text is escaped.
-	svg = bytes.Replace(svg, []byte("<svg "), []byte(`<svg font-family="Liberation Sans,Arial,Helvetica,sans-serif" `), 1)
+	// Few computers have Liberation Sans; the other fonts here have its widths. A pointed corner would
+	// overshoot its value, and might seem to cross a threshold.
+	svg = bytes.Replace(svg, []byte("<svg "), []byte(`<svg font-family="Liberation Sans,Arial,Helvetica,sans-serif" stroke-linejoin="round" `), 1)
+	// No text can match this, since a quotation mark in text is escaped.
 	return bytes.ReplaceAll(svg, []byte(`style="font-family:Liberation Sans;font-variant:normal;`), []byte(`style="`))
 }

@@ -50,7 +50,7 @@ func tile(f *Figure, panels []panel, columns int, height vg.Length) *Figure {
 		for i, p := range panels {
 			plots[i] = plot.New()
 			plots[i].BackgroundColor, plots[i].X, plots[i].Y = nil, p.x, p.y
-			plots[i].X.Tick.Label.XAlign, plots[i].X.Tick.Label.YAlign = draw.XCenter, draw.YTop
+			plots[i].X.Tick.Label.XAlign, plots[i].X.Tick.Label.YAlign = draw.XCenter, draw.YTop-0.2
 			plots[i].Y.Tick.Label.XAlign, plots[i].Y.Tick.Label.YAlign = draw.XRight, draw.YCenter
 			plots[i].Add(p)
 		}

@@ -24,7 +24,8 @@ func (f *Figure) PDF() ([]byte, error) {
 	doc.SetModificationDate(time.Unix(0, 0).UTC())
 	doc.AddPage()
 	c := &pdfCanvas{doc: doc, height: f.Height, embedded: map[string]bool{}}
-	c.operate("J", 0) // the line ends of SVG
+	c.operate("J", 0) // the line ends and corners of the SVG
+	c.operate("j", 1)
 	f.drawOn(c)
 	var file bytes.Buffer
 	err := doc.Output(&file)

@@ -20,7 +20,7 @@ func (s Scene) rounds() *Figure {
 		last = max(last, s.lastRound(r))
 	}
 	side := func(title, remark string, label int) panel {
-		return panel{title: title, remark: remark, x: historyAxis(last), paint: func(area surface) {
+		return panel{title: title, remark: remark, x: postAxis(postsSeen, float64(last), last > longHistory), paint: func(area surface) {
 			for _, r := range s.featuredLast(runs) {
 				xs, ys := s.alerted(r, label)
 				area.curve(s.line(r), xs, ys)

@@ -1,8 +1,10 @@
 package figure
 
 import (
+	"cmp"
 	"math"
 	"slices"
+	"strings"
 
 	"earlymark/harness/schedule"
 	"earlymark/simulator/leaderboard"
@@ -49,7 +51,8 @@ func (s Scene) schedules() *Figure {
 	}
 	f := &Figure{
 		Name: "schedules", Title: "Threshold schedules", Width: textWidth,
-		Caption: "A run alerts in the first round in which its score reaches the line. Runs that share their scores share a panel; " +
+		Caption: "A run alerts in the first round in which its score, or the signal made from its scores, reaches the line. " +
+			"Runs that share their scores share a panel; " +
 			"a line starts late where the run waits.",
 	}
 	columns := min(len(panels), 3)
@@ -75,9 +78,9 @@ func (s Scene) schedulePanel(first leaderboard.Row, runs []leaderboard.Row) (p p
 	for i := range curves {
 		curves[i] = curves[i][:shown]
 	}
-	p = panel{title: first.Name, x: postAxis("Posts seen", float64(shown), shown > 100), y: valueAxis("Threshold", 4, curves...)}
+	p = panel{title: first.Name, x: postAxis(postsSeen, float64(shown), shown > 100), y: valueAxis("Threshold", 4, curves...)}
 	if len(runs) > 1 {
-		p.title = "Scores of " + first.Name
+		p.title = cmp.Or(stem(runs), "Scores of "+first.Name)
 	}
 	if name := signalName(first); name != "Score" {
 		p.remark = first.Schedule.Kind.Name
@@ -88,6 +91,21 @@ func (s Scene) schedulePanel(first leaderboard.Row, runs []leaderboard.Row) (p p
 		}
 	}
 	return p, changing > 0 || len(runs) > 1
+}
+
+// stem is the whole words that some runs' names begin with, as in "bow" for "bow/erde5" and "bow/f1".
+func stem(runs []leaderboard.Row) string {
+	name := runs[0].Name
+	for {
+		end := strings.LastIndexAny(name, "/#-_ ")
+		if end < 0 {
+			return ""
+		}
+		prefix := name[:end+1]
+		if name = name[:end]; !slices.ContainsFunc(runs, func(r leaderboard.Row) bool { return !strings.HasPrefix(r.Name, prefix) }) {
+			return name
+		}
+	}
 }
 
 // settles is the last round in which a threshold is visibly off its final value, or 0.

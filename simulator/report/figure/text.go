@@ -4,6 +4,7 @@ import (
 	"image/color"
 	"slices"
 	"strings"
+	"unicode"
 
 	weights "golang.org/x/image/font"
 	"gonum.org/v1/plot/font"
@@ -91,7 +92,7 @@ func lacks(r rune) bool {
 		return false
 	}
 	glyph, err := body.face().Face.GlyphIndex(nil, r)
-	return err != nil || glyph == 0 || r > 0xffff
+	return err != nil || glyph == 0 || r > 0xffff || unicode.Is(unicode.Hebrew, r) // which the PDF would set backwards
 }
 
 // Printable reports whether a PDF can show all of a text. Its font has Latin, Greek and Cyrillic.

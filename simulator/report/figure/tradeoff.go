@@ -32,7 +32,7 @@ func (s Scene) tradeoff() *Figure {
 		Caption: "Up and to the left is better. The line joins the runs that no other beats on both " + s.Tradeoff +
 			". A run without a right alert has no latency and is left out.",
 	}
-	return legend{dotKey("not beaten on both", blue, white), dotKey("beaten", white, muted)}.below(tile(f, []panel{p}, 1, 215))
+	return legend{dotKey("not beaten on both "+s.Tradeoff, blue, white), dotKey("beaten", white, muted)}.below(tile(f, []panel{p}, 1, 215))
 }
 
 func (s Scene) scatter(area surface, runs []leaderboard.Row) {
@@ -66,20 +66,31 @@ func (s Scene) scatter(area surface, runs []leaderboard.Row) {
 	}
 }
 
-// name writes beside a point, on the first side that is free, and returns what is taken then.
+// name writes at the nearest free place about a point, and returns what is taken then. A name that
+// is not right beside its point gets a line to it.
 func (s surface) name(at vg.Point, text string, taken []vg.Rectangle) []vg.Rectangle {
-	const height = 7
+	const height, beside = 7, 5
 	width := small.width(text)
 	for _, offset := range []vg.Point{
-		{X: -width - 3, Y: 6.5}, {X: -width / 2, Y: 7.5}, {X: 3, Y: 6.5}, {X: 5}, {X: -width - 5}, {X: 3, Y: -7}, {X: -width / 2, Y: -7.5}, {X: -width - 3, Y: -7},
+		{X: -beside}, {X: beside}, {X: -8, Y: 7}, {X: 8, Y: 7}, {X: 8, Y: -7}, {X: -8, Y: -7},
+		{X: -12, Y: 15}, {X: 12, Y: 15}, {X: 12, Y: -15}, {X: -12, Y: -15}, {X: 16, Y: 23}, {X: 16, Y: -23},
 	} {
-		room := box(at.X+offset.X, at.Y+offset.Y-height/2.0, width, height)
-		if room.Min.X > s.Min.X && room.Max.X <= s.Max.X && room.Min.Y > s.Min.Y && !slices.ContainsFunc(taken, func(t vg.Rectangle) bool {
-			return room.Min.X < t.Max.X && t.Min.X < room.Max.X && room.Min.Y < t.Max.Y && t.Min.Y < room.Max.Y
-		}) {
-			small.in(ink).write(s.Canvas, room.Min.X, at.Y+offset.Y, text)
-			return append(taken, room)
+		end := at.Add(offset)
+		room := box(end.X, end.Y-height/2.0, width, height)
+		if offset.X < 0 {
+			room = room.Add(vg.Point{X: -width})
 		}
+		if room.Min.X <= s.Min.X || room.Max.X > s.Max.X || room.Min.Y <= s.Min.Y || room.Max.Y > s.Max.Y+height ||
+			slices.ContainsFunc(taken, func(t vg.Rectangle) bool {
+				return room.Min.X < t.Max.X && t.Min.X < room.Max.X && room.Min.Y < t.Max.Y && t.Min.Y < room.Max.Y
+			}) {
+			continue
+		}
+		if distance := vg.Length(math.Hypot(float64(offset.X), float64(offset.Y))); distance > beside {
+			s.StrokeLines(stroke(muted, 0.4), []vg.Point{at.Add(offset.Scale(2.6 / distance)), at.Add(offset.Scale(1 - 1.5/distance))})
+		}
+		small.in(ink).write(s.Canvas, room.Min.X, end.Y, text)
+		return append(taken, room)
 	}
 	return taken
 }

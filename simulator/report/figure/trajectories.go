@@ -17,14 +17,14 @@ func (s Scene) Trajectories(r leaderboard.Row, cases []Case) *Figure {
 		return nil
 	}
 	var values [][]float64
+	last, longest := func(c Case) float64 { return max(c.rounds[len(c.rounds)-1], float64(c.Round)) }, 0.0
 	for _, c := range cases {
-		values = append(values, c.signal, c.threshold)
+		values, longest = append(values, c.signal, c.threshold), max(longest, last(c))
 	}
 	columns := min(len(cases), casesOfAKind)
 	panels, y := make([]panel, len(cases)), valueAxis("", 4, values...)
 	for i, c := range cases {
-		last := max(int(c.rounds[len(c.rounds)-1]), c.Round)
-		panels[i] = panel{title: s.Truth.IDs[c.Subject], remark: c.Outcome, x: historyAxis(last), y: y, paint: c.paint}
+		panels[i] = panel{title: s.Truth.IDs[c.Subject], remark: c.Outcome, x: postAxis(postsSeen, last(c), longest > longHistory), y: y, paint: c.paint}
 		if i%columns == 0 {
 			panels[i].y.Label.Text = signalName(r)
 		}

@@ -1,0 +1,222 @@
+package report
+
+import (
+	"bytes"
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"html"
+	"io"
+	"maps"
+	"math"
+	"os/exec"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"earlymark/harness/host/hosttest"
+	"earlymark/harness/schedule"
+	"earlymark/simulator/leaderboard"
+	"earlymark/simulator/store"
+)
+
+// words gives the texts of an SVG, which must be well formed and have only finite numbers.
+func words(t *testing.T, svg string) []string {
+	t.Helper()
+	var list []string
+	for decoder := xml.NewDecoder(strings.NewReader(svg)); ; {
+		token, err := decoder.Token()
+		if errors.Is(err, io.EOF) {
+			return list
+		}
+		if err != nil {
+			t.Fatal(err)
+		}
+		switch token := token.(type) {
+		case xml.StartElement:
+			tag := fmt.Sprint(token)
+			if !slices.Contains([]string{"svg", "g", "path", "text"}, token.Name.Local) || strings.Contains(tag, "NaN") || strings.Contains(tag, "Inf") {
+				t.Errorf("the SVG has the element %.200s", tag)
+			}
+		case xml.CharData:
+			if text := string(bytes.TrimSpace(token)); text != "" {
+				list = append(list, text)
+			}
+		}
+	}
+}
+
+// figuresIn checks the SVGs among some files, and lists their kinds.
+func figuresIn(t *testing.T, files map[string]string) string {
+	t.Helper()
+	kinds := map[string]bool{}
+	for name, content := range files {
+		if base, is := strings.CutSuffix(name, ".svg"); is {
+			kind, _, _ := strings.Cut(path.Base(base), "-")
+			kinds[kind] = len(words(t, content)) > 0
+			if !strings.HasPrefix(files[base+".pdf"], "%PDF") || !strings.Contains(files[PageName], content) {
+				t.Errorf("%s has no PDF, or is not on the page", name)
+			}
+		}
+	}
+	return strings.Join(slices.Sorted(maps.Keys(kinds)), " ")
+}
+
+func with(b store.Board, runs ...store.Run) store.Board {
+	b.Runs = runs
+	return b
+}
+
+func TestEachBoardGetsTheFiguresThatApply(t *testing.T) {
+	two := emptyBoard("two", []int{1, 0})
+	scored := func(scores ...float64) store.Run {
+		r := decided("scored", len(scores), 0, 0)
+		r.Trace.Subjects[0].Scores, r.Trace.Subjects[1].Scores = scores, scores
+		r.Schedule = scheduleOf(t, "constant", schedule.Values{"threshold": scores[0]})
+		return r
+	}
+	sparse := decided("sparse", 900, 0, 500)
+	sparse.Trace.Subjects[1].Add(7, 0.5)
+	var many []store.Run
+	for i := range leaderboard.MostTested + 1 {
+		many = append(many, decided(fmt.Sprint("run", i), 9, i%9, i%2))
+	}
+	var classes []string
+	for i := range 41 {
+		classes = append(classes, fmt.Sprint("class", i))
+	}
+	const drawn = "confusion ranking rounds trajectories"
+	for name, c := range map[string]struct {
+		board store.Board
+		rules leaderboard.Options
+		want  string
+	}{
+		"replayed runs":       {board: field(t, 3, 100, 60), want: "confusion cost ranking rounds schedules significance stability tradeoff trajectories"},
+		"no statistics":       {field(t, 2, 100, 60), leaderboard.Options{NoStatistics: true, Deadline: 4}, "confusion cost ranking rounds schedules tradeoff trajectories"},
+		"classification":      {board: texts(classes[:3], "a", "b"), want: "confusion ranking significance stability"},
+		"too many classes":    {board: texts(classes, "a"), want: "ranking"},
+		"too many to test":    {board: with(two, many...), want: "confusion ranking rounds stability tradeoff"},
+		"no runs":             {board: two},
+		"only a failed run":   {board: with(two, store.Run{Name: "a", Error: "crashed"})},
+		"no scores":           {board: with(two, decided("a", 5, 0, 3)), want: "confusion ranking rounds"},
+		"no round yet":        {board: with(two, decided("a", 0, 0, 0)), want: "confusion ranking rounds"},
+		"no negatives":        {board: with(emptyBoard("one", []int{1}), decided("a", 1, 1)), want: "confusion ranking rounds"},
+		"an undefined leader": {with(two, decided("a", 5, 0, 0), decided("b", 5, 0, 1)), leaderboard.Options{RankBy: "latency"}, "confusion ranking rounds stability"},
+		"one score":           {board: with(two, scored(0)), want: drawn},
+		"the largest scores":  {board: with(two, scored(-math.MaxFloat64, math.MaxFloat64, 1e300, -1e300)), want: drawn},
+		"the smallest scores": {board: with(two, scored(0, math.SmallestNonzeroFloat64)), want: drawn},
+		"scores an ulp apart": {board: with(two, scored(1e17, math.Nextafter(1e17, 0))), want: drawn},
+		"a log with gaps":     {board: with(two, sparse), want: drawn},
+	} {
+		t.Run(name, func(t *testing.T) {
+			files := filesOf(t, Options{}, ranked(t, c.rules, c.board))
+			if got := figuresIn(t, files); got != c.want {
+				t.Errorf("got %q, want %q", got, c.want)
+			}
+			if found := regexp.MustCompile(`NaN|ZgotmplZ|%!`).FindString(files[PageName]); found != "" {
+				t.Errorf("the page holds %s", found)
+			}
+		})
+	}
+}
+
+func TestHostileNamesStayText(t *testing.T) {
+	b, posts := awkward(t)
+	report, err := New(ranked(t, leaderboard.Options{}, b, b), Options{Posts: posts, Runs: hostile})
+	if err != nil {
+		t.Fatal(err)
+	}
+	files := map[string]string{}
+	for _, file := range report.Files {
+		if !filepath.IsLocal(file.Path) || !regexp.MustCompile(`^[\w./-]+$`).MatchString(file.Path) || files[file.Path] != "" {
+			t.Errorf("a file is named %q", file.Path)
+		}
+		files[file.Path] = string(file.Content)
+	}
+	figuresIn(t, files)
+	if want := []string{hostile[4], hostile[6]}; !slices.Equal(report.Unprintable, want) {
+		t.Errorf("unprintable: %q, want %q", report.Unprintable, want)
+	}
+
+	ranking := path.Join("figures", store.FileName(b.Name), "ranking")
+	common := []string{hostile[1], hostile[2], hostile[3], hostile[5], hostile[7], "playing (unfinished)"}
+	for _, name := range append(common, hostile[6]) {
+		if !slices.Contains(words(t, files[ranking+".svg"]), name) {
+			t.Errorf("the SVG lacks %q", name)
+		}
+	}
+	if _, err := exec.LookPath("pdftotext"); err != nil {
+		hosttest.Lacks(t, "Poppler's pdftotext")
+	}
+	read := exec.Command("pdftotext", "-raw", "-", "-")
+	read.Stdin = strings.NewReader(files[ranking+".pdf"])
+	text, err := read.CombinedOutput()
+	if err != nil || bytes.Contains(text, []byte("Syntax")) {
+		t.Fatalf("%v: %s", err, text)
+	}
+	for _, name := range append(common, "□□□□ □ □□□□□", "</script> (unconfined)") {
+		if !bytes.Contains(text, []byte(name)) {
+			t.Errorf("the PDF lacks %q:\n%s", name, text)
+		}
+	}
+}
+
+func TestPostsAreOnThePageOnlyAndOnlyIfGiven(t *testing.T) {
+	b, posts := awkward(t)
+	boards := ranked(t, leaderboard.Options{NoStatistics: true}, b)
+	without, quoting := filesOf(t, Options{}, boards), filesOf(t, Options{Posts: posts}, boards)
+	if strings.Contains(without[PageName], "secret") || !strings.Contains(quoting[PageName], "secret") {
+		t.Error("the page quotes posts when it should not, or does not when it should")
+	}
+	for name := range quoting { // which also shows that figures are the same from one time to the next
+		if name != PageName && quoting[name] != without[name] {
+			t.Errorf("%s differs", name)
+		}
+	}
+}
+
+func TestFindings(t *testing.T) {
+	labels, right, late := make([]int, 60), make([]int, 60), make([]int, 60)
+	for i := range 30 {
+		labels[i], right[i], late[i] = 1, 1, 1
+	}
+	late[0] = 0
+	b := with(emptyBoard("b", labels), decided("best", 1, right...), decided("never", 1, make([]int, 60)...))
+	want := []finding{
+		{"First place", "best", ""},
+		{"Flatency↑", "1.000", "95% interval 1.000–1.000"},
+		{"Is the lead real?", "Yes", "significantly better than every run it was tested against"},
+		{"Significant differences", "1", "of 1 pair, after Holm's correction"},
+	}
+	if diff := cmp.Diff(want, findings(ranked(t, leaderboard.Options{}, b)[0])); diff != "" {
+		t.Error(diff)
+	}
+	b.Runs = append(b.Runs, decided("close", 1, late...), decided("twin", 1, right...))
+	want[0].Remark = "shared with 1 other run"
+	want[2].Value, want[2].Remark = "Unproven", "the tests cannot tell it from 2 other runs"
+	want[3].Value, want[3].Remark = "3", "of 6 pairs, after Holm's correction"
+	if diff := cmp.Diff(want, findings(ranked(t, leaderboard.Options{}, b)[0])); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestThePageSaysWhatIsAmiss(t *testing.T) {
+	b, _ := awkward(t)
+	page := html.UnescapeString(filesOf(t, Options{Runs: []string{"playing"}}, ranked(t, leaderboard.Options{Deadline: 9}, b))[PageName])
+	for _, want := range []string{
+		`<mark class="unconfined">`, `<mark class="unfinished">`, `<mark class="failed">`, `Run "broken": failed in round 4`,
+		"What if: a deadline after post 9", "This run sent no scores",
+	} {
+		if !strings.Contains(page, want) {
+			t.Errorf("the page lacks %q", want)
+		}
+	}
+	if strings.Contains(page, "its log") {
+		t.Error("the page quotes a plugin's log")
+	}
+}
