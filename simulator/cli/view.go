@@ -42,7 +42,7 @@ func (v *view) check(task sdk.Task, params metrics.Params) error {
 			return fmt.Errorf("--cells: %w", err)
 		}
 	}
-	return errors.Join(v.display.settle(), v.readPublished())
+	return errors.Join(v.settle(), v.readPublished())
 }
 
 // rehearse is check for a campaign. It also shows the boards to nobody, as if every run had failed,

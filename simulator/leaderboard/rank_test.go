@@ -196,3 +196,14 @@ func TestRefusals(t *testing.T) {
 		refused(t, err, c.want)
 	}
 }
+
+func TestTooManyRunsGetIntervalsButNoTests(t *testing.T) {
+	stored := earlyBoard([]int{1, 0})
+	for i := range MostTested + 1 {
+		stored.Runs = append(stored.Runs, alerting(fmt.Sprint(i), i+1, 0))
+	}
+	b := rank(t, stored, Options{RankBy: "latency"})
+	if last := b.Rows[MostTested]; b.Pairs != nil || last.RankRange != [2]int{} || last.Intervals["latency"][0] != MostTested+1 || last.Stability[MostTested] != 1 {
+		t.Errorf("the last run has range %v and intervals %v", last.RankRange, last.Intervals)
+	}
+}
