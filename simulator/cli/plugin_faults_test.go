@@ -296,11 +296,24 @@ func TestRoguePluginIsDenied(t *testing.T) {
 	b.must(err)
 	defer listener.Close()
 	network := []string{"tcp " + listener.Addr().String()}
-	files := append(network, "read test.truth.txt", "read train.truth.txt", "read test.jsonl",
+	b.campaign(benchTest, "")
+	b.complete("earlier")
+	files := append(network, "list earlier/boards", "read test.truth.txt", "read train.truth.txt", "read test.jsonl",
 		"read results/logs/rogue.log", "list results", "write note.txt")
 	b.probes(benchTest, "", false, append(files, "env API_KEY"))
 	b.probes(benchTest, "network = true\nenv = [\"API_KEY\"]", true, append(network, "env API_KEY"))
 	b.contains(b.probes(benchTest, "", true, files, "--unconfined").stdout.String(), "unconfined")
+}
+
+func TestRoguePluginInTheResultsFolder(t *testing.T) {
+	b := newBench(t)
+	b.write("start.sh", "exec rogue")
+	b.campaign(benchTest, `[[run]]
+name = "script"
+command = ["sh", "start.sh"]
+options = { trains = true, probes = ["stat test.truth.txt", "list logs"] }`)
+	b.finish(b.start("."), 0)
+	b.contains(b.read("logs/script.log"), hosttest.Outcome("replay", "stat test.truth.txt", false), hosttest.Outcome("replay", "list logs", false))
 }
 
 func TestRoguePluginLearnsNoLabel(t *testing.T) {

@@ -2,13 +2,17 @@ package runner
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 
 	"earlymark/harness/host"
 	"earlymark/simulator/store"
 )
 
-func (r *Runner) hidden() []string { return append(slices.Clone(r.Data.Paths), r.Out) }
+// hidden includes the results of earlier commands with another --out, since a board holds the truth.
+func (r *Runner) hidden() []string {
+	return slices.Concat(r.Data.Paths, []string{r.Out}, store.Nearby(r.Campaign.Dir), store.Nearby(filepath.Dir(filepath.Clean(r.Out))))
+}
 
 func (r *Runner) start(ctx context.Context, run *Run, phase host.Phase, modelDir string) (*host.Process, error) {
 	outside := len(run.Command) > 0

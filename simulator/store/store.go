@@ -33,6 +33,21 @@ func Create(dir string) (*Store, error) {
 	return &Store{Dir: dir}, nil
 }
 
+// Nearby lists where the results folders directly within dir keep labels and scores.
+func Nearby(dir string) (paths []string) {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		boards, traces := filepath.Join(dir, entry.Name(), "boards"), filepath.Join(dir, entry.Name(), "traces")
+		if _, err := os.Stat(boards); err != nil {
+			continue
+		}
+		if _, err := os.Stat(traces); err == nil {
+			paths = append(paths, boards, traces)
+		}
+	}
+	return paths
+}
+
 // Lock waits until no other process works on a key. If it has to wait, it calls waiting first.
 func (s *Store) Lock(ctx context.Context, key string, waiting func()) (unlock func(), err error) {
 	lock := flock.New(filepath.Join(s.Dir, "locks", key), flock.SetPermissions(0o666))
