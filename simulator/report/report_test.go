@@ -188,7 +188,7 @@ func TestFindings(t *testing.T) {
 	late[0] = 0
 	b := with(emptyBoard("b", labels), decided("best", 1, right...), decided("never", 1, make([]int, 60)...))
 	want := []finding{
-		{"First place", "best", ""},
+		{"Best run", "best", ""},
 		{"Flatency↑", "1.000", "95% interval 1.000–1.000"},
 		{"Is the lead real?", "Yes", "significantly better than every run it was tested against"},
 		{"Significant differences", "1", "of 1 pair, after Holm's correction"},
@@ -197,7 +197,7 @@ func TestFindings(t *testing.T) {
 		t.Error(diff)
 	}
 	b.Runs = append(b.Runs, decided("close", 1, late...), decided("twin", 1, right...))
-	want[0].Remark = "shared with 1 other run"
+	want[0].Remark = "level with 1 other run"
 	want[2].Value, want[2].Remark = "Unproven", "the tests cannot tell it from 2 other runs"
 	want[3].Value, want[3].Remark = "3", "of 6 pairs, after Holm's correction"
 	if diff := cmp.Diff(want, findings(ranked(t, leaderboard.Options{}, b)[0])); diff != "" {
@@ -218,5 +218,20 @@ func TestThePageSaysWhatIsAmiss(t *testing.T) {
 	}
 	if strings.Contains(page, "its log") {
 		t.Error("the page quotes a plugin's log")
+	}
+}
+
+func TestCrossedRunsGetAPivotTable(t *testing.T) {
+	b := with(emptyBoard("b", []int{1, 0}))
+	for i, values := range [][2]string{{"none", "f1"}, {"none", "erde5"}, {"five", "f1"}, {"five", "erde5"}} {
+		run := decided("m/"+values[0]+"/"+values[1], 9, 1+i, 0)
+		run.Axes = []store.Axis{{Name: "options.concat", Value: values[0]}, {Name: "tune", Value: values[1]}}
+		b.Runs = append(b.Runs, run)
+	}
+	page := filesOf(t, Options{}, ranked(t, leaderboard.Options{NoStatistics: true}, b))[PageName]
+	for _, want := range []string{"<summary>Crossed runs</summary>", `<th colspan="3">concat = five</th>`, `<td class="name">erde5</td>`} {
+		if !strings.Contains(page, want) {
+			t.Errorf("the page lacks %s", want)
+		}
 	}
 }

@@ -130,13 +130,13 @@ func findings(b *leaderboard.Board) []finding {
 			pairs++
 		}
 	}
-	list := []finding{{Label: "First place", Value: grid.Visible(render.Label(leader))}, {Label: render.Heading(b.By)}}
+	list := []finding{{Label: "Best run", Value: grid.Visible(render.Label(leader))}, {Label: render.Heading(b.By)}}
 	list[1].Value = render.Value(b.By, leader.Values[b.By.Name]).String()
 	if span := interval(leader, b.By); span != "" {
 		list[1].Remark = "95% interval " + span
 	}
 	if level > 0 {
-		list[0].Remark = "shared with " + count(level, "other run", "other runs")
+		list[0].Remark = "level with " + count(level, "other run", "other runs")
 	}
 	if pairs == 0 {
 		return list
