@@ -229,7 +229,7 @@ func TestCrossedRunsGetAPivotTable(t *testing.T) {
 		b.Runs = append(b.Runs, run)
 	}
 	page := filesOf(t, Options{}, ranked(t, leaderboard.Options{NoStatistics: true}, b))[PageName]
-	for _, want := range []string{"<summary>Crossed runs</summary>", `<th colspan="3">concat = five</th>`, `<td class="name">erde5</td>`} {
+	for _, want := range []string{"<summary>Crossed runs</summary>", `<th colspan="3">five</th>`, `<td class="name">erde5</td>`} {
 		if !strings.Contains(page, want) {
 			t.Errorf("the page lacks %s", want)
 		}
