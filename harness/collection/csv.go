@@ -37,12 +37,13 @@ func readCSV(path string, how Labels, hasTruth bool) ([]part, error) {
 		return nil, err
 	}
 	set := rowSet{errorf: func(line int, format string, args ...any) error { return textfile.Errorf(path, line, format, args...) }}
+	spaced := 0
 	for t.Next() {
 		if !t.Has(text) || label >= 0 && !t.Has(label) {
 			return nil, t.Errorf("the row has too few columns; put a text that spans lines in quotes")
 		}
-		if t.Header == nil && strings.ContainsAny(t.Cell(id), " \n") { // a text taken for an id would end up in the results
-			return nil, t.Errorf("the first column must be an id, without spaces; give the file the columns id, text and label")
+		if strings.ContainsAny(t.Cell(id), " \n") {
+			spaced++
 		}
 		set.rows = append(set.rows, row{
 			subject: table.Restore(t.Cell(id)), title: t.Cell(title), text: t.Cell(text),
@@ -51,6 +52,10 @@ func readCSV(path string, how Labels, hasTruth bool) ([]part, error) {
 	}
 	if t.Err() != nil {
 		return nil, t.Err()
+	}
+	// Texts taken for ids would end up in the results. One odd id is fine: TRAC-1 has one.
+	if t.Header == nil && spaced > len(set.rows)/2 {
+		return nil, fmt.Errorf("%s: the first column must be an id, not a text; give the file the columns id, text and label", path)
 	}
 	return set.parts(how, nil)
 }

@@ -99,6 +99,7 @@ func TestLayouts(t *testing.T) {
 		"TRAC-1, unlabelled": {files{"t.csv": "c1,one two\r\nc2,three\r\n"}, classify("t.csv", ""), "c1=?: one two; c2=?: three"},
 		"TRAC-2":             {files{"t.csv": "ID,Text,Sub-task A,Sub-task B\nC1,one,NAG,GEN\n"}, classify("t.csv", "sub-task b"), "C1=GEN: one"},
 		"labels as typed":    {files{"t.csv": "c1,a,NAG\nc2,b,NAG.\nc3,c,ＮＡＧ\n"}, classify("t.csv", ""), "c1=NAG: a; c2=NAG: b; c3=NAG: c"},
+		"one odd id":         {files{"t.csv": "c1,a,NAG\nan odd id,b,NAG\nc3,c,NAG\n"}, classify("t.csv", ""), "an odd id=NAG: b; c1=NAG: a; c3=NAG: c"},
 		"a column by number": {files{"t.csv": "C1,one,NAG,GEN\n"}, classify("t.csv", "3"), "C1=NAG: one"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -166,7 +167,7 @@ func TestRefusals(t *testing.T) {
 		`p.jsonl:1: the object has no "text"`:                                             {files{"p.jsonl": `{"subject":"s","txt":"SECRET"}`}, source("p.jsonl", "")},
 		`t.csv: the labels could be in "Sub-task A", "Sub-task B"`:                        {files{"t.csv": "ID,Text,Sub-task A,Sub-task B\nC1,SECRET,NAG,GEN\n"}, classify("t.csv", "")},
 		`t.csv:2: the id "c1" is repeated`:                                                {files{"t.csv": "c1,SECRET,NAG\nc1,b,NAG\n"}, classify("t.csv", "")},
-		`t.csv:2: the first column must be an id`:                                         {files{"t.csv": "text,label\na SECRET,NAG\nb SECRET,NAG\n"}, classify("t.csv", "")},
+		`t.csv: the first column must be an id`:                                           {files{"t.csv": "text,label\na SECRET,NAG\nb SECRET,NAG\n"}, classify("t.csv", "")},
 		`t.csv:1: the label is over the limit`:                                            {files{"t.csv": "c1,NAG," + strings.Repeat("SECRET ", 20)}, classify("t.csv", "")},
 		`l.txt:2: the line names no file`:                                                 {files{"a.xml": s1, "l.txt": "a.xml\nb.xml"}, source("l.txt", "")},
 		`d: found no .xml`:                                                                {files{"d/README": ""}, source("d", "")},
