@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync/atomic"
 	"syscall"
 	"testing"
 	"time"
@@ -216,6 +217,13 @@ func TestRoguePluginDiesWithTheHarness(t *testing.T) {
 	}
 }
 
+func (b *bench) killPlugin() error {
+	if pids := hosttest.Marked(b.marker); len(pids) > 0 {
+		return syscall.Kill(pids[0], syscall.SIGKILL)
+	}
+	return os.ErrProcessDone
+}
+
 func TestRoguePluginKilledAtSeededMoments(t *testing.T) {
 	b := newBench(t)
 	b.campaign(benchTest, "options = { trains = true, pause = 3 }\ntune = \"flatency\"")
@@ -224,24 +232,27 @@ func TestRoguePluginKilledAtSeededMoments(t *testing.T) {
 	whole := time.Since(began)
 	random := rand.New(rand.NewPCG(1, 2))
 	for done, tries := 0, 0; done < *kills; tries++ {
-		if tries > 5**kills {
+		if tries > 3**kills+20 {
 			t.Fatalf("only %d of %d kills came before the end", done, tries)
 		}
 		out := fmt.Sprint("results", tries)
 		j := b.start(out)
-		time.Sleep(time.Duration(random.Float64() * float64(whole)))
-		victims := []int{j.Process.Pid}
+		var ended atomic.Bool
+		go func() { _ = j.Wait(); ended.Store(true) }()
+		moment := time.Duration(random.Float64() * float64(whole))
+		if time.Sleep(moment); ended.Load() {
+			whole = moment // the first run was slower than this one
+			continue
+		}
+		kill := j.Process.Kill
 		if done%2 == 1 {
-			victims = hosttest.Marked(b.marker)
+			kill = b.killPlugin
 		}
-		for _, pid := range victims {
-			_ = syscall.Kill(pid, syscall.SIGKILL)
+		hosttest.Await(t, "there is something to kill", func() bool { return ended.Load() || kill() == nil })
+		if hosttest.Await(t, "the command ends", ended.Load); j.ProcessState.Success() {
+			continue
 		}
-		if j.Wait() != nil {
-			done++
-		} else {
-			whole = whole * 9 / 10 // the first run may have been slow
-		}
+		done++
 		b.noOrphans()
 		b.same(b.complete(out), unbroken)
 	}
