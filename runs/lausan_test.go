@@ -24,7 +24,9 @@ func TestCasinoCampaignsAreThePapers(t *testing.T) {
 			t.Fatal(err)
 		}
 		for i := range paper.Runs {
-			if run := &paper.Runs[i]; run.Plugin == "distilbert" {
+			run := &paper.Runs[i]
+			run.Options["precision"] = "int8"
+			if run.Plugin == "distilbert" {
 				run.TrainSubjects, run.Options["epochs"] = 300, int64(1)
 			}
 		}
