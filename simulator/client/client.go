@@ -1,0 +1,178 @@
+// Package client plays a team's runs against an eRisk server.
+//
+// A real campaign lasts days, and the server never sends a round again or takes an answer back. So
+// a round is on disk before a plugin sees it, every run's scores are on disk before any is sent, and
+// nothing is sent again without first asking the server where it is. The command may be killed at
+// any moment; repeated, it sends just what it would have.
+package client
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"time"
+
+	"earlymark/harness/schedule"
+	"earlymark/harness/sdk"
+	"earlymark/harness/trace"
+	"earlymark/simulator/erisk"
+	"earlymark/simulator/progress"
+)
+
+// Config says what to play, and where.
+type Config struct {
+	Server *Server
+	// Runs are the team's, by their number on the server.
+	Runs []Run
+	// Journal is the private folder that holds the rounds and the scores.
+	Journal string
+	// Feed is where rounds come from. If it is empty, the first request finds out.
+	Feed erisk.Feed
+	// Changed lets a run go on with another plugin or model than it began with.
+	Changed bool
+	Display *progress.Display
+}
+
+// A Run is a plugin and a schedule.
+type Run struct {
+	Name     string            `json:"name"`
+	Schedule schedule.Schedule `json:"schedule"`
+	// System identifies what makes the scores. Runs with the same share one plugin.
+	System string `json:"system"`
+	// Start returns the plugin, ready for round 1, and the way to stop it.
+	Start func(context.Context) (scorer sdk.Scorer, stop func(), err error) `json:"-"`
+}
+
+// Played is a finished campaign.
+type Played struct {
+	// Nicks are sorted, and name the subjects of the traces.
+	Nicks []string
+	// Schedules and Traces are by run, and give the alerts that were sent.
+	Schedules []schedule.Schedule
+	Traces    []*trace.Trace
+}
+
+// A Setback is a failure of a plugin or of the connection, as opposed to bad input.
+type Setback struct{ Cause error }
+
+func (s Setback) Error() string { return s.Cause.Error() }
+
+func (s Setback) Unwrap() error { return s.Cause }
+
+type game struct {
+	Config
+	journal *journal
+	team    *team
+}
+
+// Play answers rounds until the server has no more.
+func Play(ctx context.Context, c Config) (played Played, err error) {
+	g := &game{Config: c}
+	if g.journal, err = openJournal(c.Journal); err != nil {
+		return played, err
+	}
+	defer g.journal.close()
+	if g.Runs, err = g.journal.enter(c.Runs, c.Changed, c.Display.Notef); err != nil {
+		return played, err
+	}
+	g.team = newTeam(g.Runs, g.journal)
+	defer g.team.close()
+	if g.journal.rounds == 0 {
+		if err := g.team.start(ctx); err != nil { // the first GET starts the team's clock
+			return played, err
+		}
+	}
+	c.Display.Notef("the server sends each round only once, so its posts are kept in %s; delete that after the campaign", c.Journal)
+	task := c.Display.Start("submitting")
+	defer func() { task.End(err) }()
+
+	round, err := g.first(ctx)
+	for err == nil && len(round.Posts) > 0 {
+		task.Update(0, 0, fmt.Sprintf("round %d, %d subjects", round.Number, len(round.Posts)))
+		round, err = g.answer(ctx, round)
+	}
+	if err != nil {
+		return played, err
+	}
+	return g.team.played()
+}
+
+// first fetches the round at which the server is. Until a server has answered once, a failure most
+// likely means a wrong address, and is not waited out.
+func (g *game) first(ctx context.Context) (round fetched, err error) {
+	if g.journal.rounds > 0 {
+		return g.fetch(ctx)
+	}
+	feeds := []erisk.Feed{erisk.Writings, erisk.Discussions}
+	if g.Feed != "" {
+		feeds = []erisk.Feed{g.Feed}
+	}
+	var refused error
+	for _, feed := range feeds {
+		round, err = g.Server.fetch(ctx, feed, g.retrying(min(g.Server.Patience, 5*time.Second)))
+		switch {
+		case isRefusal(err):
+			if refused == nil {
+				refused = err
+			}
+		case err != nil:
+			return round, err
+		case len(round.Posts) == 0:
+			return round, fmt.Errorf("the server has no round left for this token, and %s has none of the earlier ones", g.Journal)
+		default:
+			return round, g.journal.use(feed)
+		}
+	}
+	return round, fmt.Errorf("%w; check --server and the token", refused)
+}
+
+func (g *game) retrying(patience time.Duration) *retries {
+	return &retries{patience: patience, notef: g.Display.Notef}
+}
+
+func (g *game) fetch(ctx context.Context) (fetched, error) {
+	return g.Server.fetch(ctx, g.journal.Feed, g.retrying(g.Server.Patience))
+}
+
+// answer takes one round from the server to the plugins and back, and returns the next.
+func (g *game) answer(ctx context.Context, round fetched) (next fetched, err error) {
+	resumed := round.Number < g.journal.rounds
+	if err := g.keep(round); err != nil {
+		return next, err
+	}
+	bodies, err := g.team.decide(ctx, round.Round)
+	if err != nil {
+		return next, err
+	}
+	return g.deliver(ctx, round.Number, bodies, resumed)
+}
+
+// keep puts a round in the journal, unless it is the one that the journal ends with.
+func (g *game) keep(round fetched) error {
+	const remedy = "if the campaign has started anew, name another folder with --out"
+	switch kept := g.journal.rounds; {
+	case round.Number == kept:
+		if round.BadDates > 0 {
+			g.Display.Notef("round %d has dates that cannot be read (%d); those posts go to the plugins undated", round.Number, round.BadDates)
+		}
+		return g.journal.add(round.body)
+	case round.Number > kept:
+		return fmt.Errorf("the server is at round %d, but %s lacks the rounds from %d on, which it will not send again; "+
+			"resume with the --out, or the --journal, of the command that played them", round.Number, g.Journal, kept)
+	case round.Number < kept-1:
+		return fmt.Errorf("the server is at round %d, but %s has reached round %d; %s", round.Number, g.Journal, kept-1, remedy)
+	}
+	before, err := g.journal.round(round.Number)
+	if err == nil && !reflect.DeepEqual(byNick(before), byNick(round.Round)) {
+		err = fmt.Errorf("the server's round %d is not the one in %s; %s", round.Number, g.Journal, remedy)
+	}
+	return err
+}
+
+func byNick(round erisk.Round) map[string]erisk.Post {
+	posts := make(map[string]erisk.Post, len(round.Posts))
+	for _, post := range round.Posts {
+		posts[post.Nick] = post
+	}
+	return posts
+}

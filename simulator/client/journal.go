@@ -1,0 +1,131 @@
+package client
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/gofrs/flock"
+	"github.com/google/renameio/v2"
+
+	"earlymark/harness/trace"
+	"earlymark/simulator/erisk"
+	"earlymark/simulator/store"
+)
+
+// A journal is a folder that only its owner can enter. journal.json has the format's version and
+// the entry, rounds/N.json is each round as the server sent it, and run-N.trace a run's scores.
+type journal struct {
+	entry
+	dir    string
+	rounds int
+	lock   *flock.Flock
+}
+
+// An entry is what a team went into the campaign with.
+type entry struct {
+	Feed erisk.Feed `json:"feed"`
+	Runs []Run      `json:"runs"`
+}
+
+func openJournal(dir string) (*journal, error) {
+	j := &journal{dir: dir, lock: flock.New(filepath.Join(dir, "lock"))}
+	if err := os.MkdirAll(filepath.Join(dir, "rounds"), 0o700); err != nil {
+		return nil, err
+	}
+	locked, err := j.lock.TryLock()
+	if err == nil && !locked {
+		err = fmt.Errorf("another command is playing from %s; stop it first", dir)
+	}
+	if err != nil {
+		return nil, err
+	}
+	for ; err == nil; j.rounds++ {
+		_, err = os.Stat(j.roundPath(j.rounds))
+	}
+	if j.rounds--; errors.Is(err, fs.ErrNotExist) && j.rounds == 0 {
+		return j, nil
+	}
+	if errors.Is(err, fs.ErrNotExist) {
+		j.entry, err = store.ReadJSON[entry](j.entryPath())
+	}
+	if err != nil {
+		j.close()
+		return nil, err
+	}
+	return j, nil
+}
+
+func (j *journal) close() { _ = j.lock.Unlock() } // the lock goes with the process at the latest
+
+func (j *journal) entryPath() string { return filepath.Join(j.dir, "journal.json") }
+
+func (j *journal) roundPath(number int) string {
+	return filepath.Join(j.dir, "rounds", fmt.Sprintf("%05d.json", number))
+}
+
+// enter returns the runs to go on with. A run keeps the schedule that it began with, since another
+// would contradict the alerts already sent.
+func (j *journal) enter(runs []Run, changed bool, notef func(string, ...any)) ([]Run, error) {
+	runs = slices.Clone(runs)
+	for n, before := range j.Runs[:min(len(j.Runs), len(runs))] {
+		run := &runs[n]
+		rescheduled := run.Schedule.String() != before.Schedule.String()
+		if !changed && (rescheduled || run.System != before.System) {
+			return nil, fmt.Errorf("run %q is not the plugin, model and schedule with which run number %d (%q) began; "+
+				"put that back, or go on with the new plugin by adding --changed", run.Name, n, before.Name)
+		}
+		if run.Schedule = before.Schedule; rescheduled {
+			notef("run %q keeps the schedule that it began with: %v", run.Name, run.Schedule)
+		}
+	}
+	j.Runs = slices.Concat(runs, j.Runs[min(len(j.Runs), len(runs)):])
+	if j.rounds == 0 {
+		return runs, nil
+	}
+	return runs, j.use(j.Feed)
+}
+
+// use stores the entry with the feed that the server has.
+func (j *journal) use(feed erisk.Feed) error {
+	j.Feed = feed
+	if err := store.WriteJSON(j.entryPath(), j.entry); err != nil {
+		return err
+	}
+	above := filepath.Dir(j.dir)
+	return errors.Join(store.SyncDir(j.dir), store.SyncDir(above), store.SyncDir(filepath.Dir(above)))
+}
+
+// add stores the next round, durably.
+func (j *journal) add(body []byte) error {
+	path := j.roundPath(j.rounds)
+	if err := renameio.WriteFile(path, body, 0o600, renameio.WithTempDir(filepath.Dir(path))); err != nil {
+		return err
+	}
+	j.rounds++
+	return store.SyncDir(filepath.Dir(path))
+}
+
+func (j *journal) round(number int) (erisk.Round, error) {
+	path := j.roundPath(number)
+	body, err := os.ReadFile(path)
+	if err != nil {
+		return erisk.Round{}, err
+	}
+	round, err := j.Feed.Read(body)
+	if err != nil || round.Number != number || len(round.Posts) == 0 {
+		return round, fmt.Errorf("%s is damaged; restore it from a copy", path)
+	}
+	return round, nil
+}
+
+func (j *journal) openTrace(run, subjects int) (*trace.Journal, error) {
+	scores, err := trace.OpenJournal(filepath.Join(j.dir, fmt.Sprintf("run-%d.trace", run)), subjects, nil)
+	if err != nil {
+		return nil, err
+	}
+	return scores, store.SyncDir(j.dir)
+}

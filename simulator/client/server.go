@@ -1,0 +1,156 @@
+package client
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"net/url"
+	"strconv"
+	"strings"
+	"time"
+
+	"earlymark/simulator/erisk"
+	"earlymark/simulator/grid"
+	"earlymark/simulator/store"
+)
+
+// A Server is an eRisk server, with a team's token for it. The token is part of every URL, so no
+// error holds one.
+type Server struct {
+	// Patience is how long to go on trying a request.
+	Patience time.Duration
+
+	base, token string
+	web         *http.Client
+}
+
+// NewServer checks the URL below which the endpoints lie.
+func NewServer(base, token string, patience time.Duration) (*Server, error) {
+	base = strings.TrimRight(strings.TrimSpace(base), "/")
+	address, err := url.Parse(base)
+	if err != nil || address.Host == "" || address.Scheme != "http" && address.Scheme != "https" || strings.ContainsAny(base, "?#") {
+		return nil, errors.New("must be a URL such as https://HOST/challenge-t2 or http://127.0.0.1:8080")
+	}
+	for word := range strings.SplitSeq(address.Path, "/") {
+		if word == token || word == string(erisk.Writings) || word == string(erisk.Discussions) || word == "submit" {
+			return nil, errors.New("must end before the endpoint and the token, as in https://HOST/challenge-t2")
+		}
+	}
+	web := &http.Client{
+		Timeout: 10 * time.Minute,
+		// A redirect would turn a POST into a GET, and could hand the token to another host.
+		CheckRedirect: func(*http.Request, []*http.Request) error { return http.ErrUseLastResponse },
+	}
+	return &Server{Patience: patience, base: base, token: token, web: web}, nil
+}
+
+// Key tells one team's campaign from any other.
+func (s *Server) Key() string { return store.Key(s.base, s.token)[:12] }
+
+// A refusal is an answer that the same request would get again.
+type refusal struct {
+	error
+	status int
+}
+
+func isRefusal(err error) bool {
+	_, is := errors.AsType[refusal](err)
+	return is
+}
+
+// isMissing reports a refusal of the run or the team, rather than of what was sent.
+func isMissing(err error) bool {
+	refused, _ := errors.AsType[refusal](err)
+	return refused.status == http.StatusNotFound
+}
+
+// maxAnswer is the limit on a round, in bytes.
+const maxAnswer = 1 << 30
+
+func (s *Server) do(request *http.Request) ([]byte, error) {
+	response, err := s.web.Do(request)
+	var body bytes.Buffer
+	if err == nil {
+		defer response.Body.Close()
+		body.Grow(int(min(max(response.ContentLength, 0), 64<<20)) + bytes.MinRead)
+		_, err = body.ReadFrom(io.LimitReader(response.Body, maxAnswer+1))
+	}
+	if failed, ok := errors.AsType[*url.Error](err); ok {
+		err = failed.Err
+	}
+	if err != nil {
+		return nil, fmt.Errorf("no answer from the server (%s)", s.show(err.Error()))
+	}
+	status := response.StatusCode
+	if status/100 == 2 && body.Len() <= maxAnswer {
+		return body.Bytes(), nil
+	}
+	var own erisk.Refusal
+	_ = json.Unmarshal(body.Bytes(), &own) // any other body is not shown, as it could hold a post
+	err = fmt.Errorf("the server answered %d %s", status, http.StatusText(status))
+	switch reason := cmp.Or(own.Error, response.Header.Get("Location")); {
+	case body.Len() > maxAnswer:
+		err = fmt.Errorf("the server's answer is over the limit of %d MiB", maxAnswer>>20)
+	case reason != "":
+		err = fmt.Errorf("%w: %s", err, s.show(reason))
+	}
+	if status >= 500 || status == http.StatusRequestTimeout || status == http.StatusTooManyRequests {
+		return nil, err
+	}
+	return nil, refusal{err, status}
+}
+
+// show makes another's text fit to print.
+func (s *Server) show(text string) string {
+	text = strings.NewReplacer(s.token, "TOKEN", url.PathEscape(s.token), "TOKEN").Replace(text)
+	return grid.Visible(strings.ToValidUTF8(text[:min(len(text), 400)], ""))
+}
+
+func (s *Server) url(endpoint string) string {
+	return s.base + "/" + endpoint + "/" + url.PathEscape(s.token)
+}
+
+// fetched is a round with the bytes that it came as.
+type fetched struct {
+	erisk.Round
+	body []byte
+}
+
+// fetch GETs the team's present round, which is always safe to try again.
+func (s *Server) fetch(ctx context.Context, feed erisk.Feed, tries *retries) (round fetched, err error) {
+	for {
+		request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.url(string(feed)), nil)
+		if err != nil {
+			return round, errors.New(s.show(err.Error()))
+		}
+		if round.body, err = s.do(request); err == nil {
+			if round.Round, err = feed.Read(round.body); err == nil {
+				return round, nil
+			}
+			err = fmt.Errorf("the server's answer is no round: %w", err)
+		}
+		if err = fmt.Errorf("%s: %w", feed, err); isRefusal(err) {
+			return round, err
+		}
+		if err := tries.pause(ctx, err); err != nil {
+			return round, err
+		}
+	}
+}
+
+// submit POSTs a run's answer to a round, once.
+func (s *Server) submit(ctx context.Context, run, round int, body []byte) error {
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, s.url("submit")+"/"+strconv.Itoa(run), bytes.NewReader(body))
+	if err != nil {
+		return errors.New(s.show(err.Error()))
+	}
+	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set(erisk.RoundHeader, strconv.Itoa(round))
+	_, err = s.do(request)
+	return err
+}

@@ -1,0 +1,123 @@
+package erisk
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"earlymark/harness/textfile"
+)
+
+// A Decision is a run's answer on one subject in one round.
+type Decision struct {
+	Nick     string  `json:"nick"`
+	Decision int     `json:"decision"`
+	Score    float64 `json:"score"`
+}
+
+// EncodeDecisions makes the body of a POST. Every score comes back bit for bit.
+func EncodeDecisions(decisions []Decision) ([]byte, error) { return json.Marshal(decisions, lenient) }
+
+// An Entry is a decision as a client sent it. It is valid only during the call that gets it.
+type Entry struct{ nick, decision, score []byte }
+
+// Nick is empty if the entry has none.
+func (e *Entry) Nick() string { return string(e.nick) }
+
+// Alert reads the decision, which may be spelled 1, 1.0, true or "1".
+func (e *Entry) Alert() (bool, error) {
+	switch string(e.decision) {
+	case "0", "0.0", "false":
+		return false, nil
+	case "1", "1.0", "true":
+		return true, nil
+	}
+	return false, e.wrong("decision", "0 or 1", e.decision)
+}
+
+// Score reads the score. The filler of a subject whose history has ended need never be read.
+func (e *Entry) Score() (float64, error) {
+	score, err := strconv.ParseFloat(string(e.score), 64)
+	if err != nil || math.IsNaN(score) || math.IsInf(score, 0) {
+		return 0, e.wrong("score", "a finite number", e.score)
+	}
+	return score, nil
+}
+
+func (e *Entry) wrong(field, want string, got []byte) error {
+	if len(got) == 0 {
+		return fmt.Errorf("subject %s lacks its %s, which must be %s", textfile.Quote(e.Nick()), field, want)
+	}
+	return fmt.Errorf("subject %s: the %s must be %s, not %s", textfile.Quote(e.Nick()), field, want, textfile.Quote(string(got)))
+}
+
+var errShape = errors.New(`the body must be one JSON list of {"nick": …, "decision": 0 or 1, "score": …}`)
+
+// ReadDecisions hands each entry of a POST's body to take, and stops at the first error. Other
+// fields are ignored. It may overwrite the body.
+func ReadDecisions(body []byte, take func(*Entry) error) error {
+	d := jsontext.NewDecoder(bytes.NewBuffer(body), lenient)
+	if token, err := d.ReadToken(); err != nil || token.Kind() != '[' {
+		return errShape
+	}
+	var entry Entry
+	for n := 1; ; n++ {
+		token, err := d.ReadToken()
+		if err == nil && token.Kind() == ']' {
+			break
+		}
+		if err != nil || token.Kind() != '{' {
+			return fmt.Errorf("at entry %d: %w", n, errShape)
+		}
+		if field, err := entry.read(d); err != nil {
+			return fmt.Errorf("entry %d is not valid JSON%s (JSON has no NaN or Infinity)", n, field)
+		}
+		if len(entry.nick) == 0 {
+			return fmt.Errorf("entry %d lacks its nick", n)
+		}
+		if err := take(&entry); err != nil {
+			return err
+		}
+	}
+	if len(bytes.TrimSpace(body[d.InputOffset():])) > 0 {
+		return errShape
+	}
+	return nil
+}
+
+// read takes the rest of an object. With an error come words for the field at fault.
+func (e *Entry) read(d *jsontext.Decoder) (string, error) {
+	e.nick, e.decision, e.score = e.nick[:0], e.decision[:0], e.score[:0]
+	var other []byte
+	for d.PeekKind() != '}' {
+		name, err := d.ReadValue()
+		if err != nil {
+			return "", err
+		}
+		into, field := &other, ""
+		switch string(name) {
+		case `"nick"`:
+			into, field = &e.nick, " at its nick"
+		case `"decision"`:
+			into, field = &e.decision, " at its decision"
+		case `"score"`:
+			into, field = &e.score, " at its score"
+		}
+		value, err := d.ReadValue()
+		if err != nil {
+			return field, err
+		}
+		if value[0] == '"' {
+			*into, _ = jsontext.AppendUnquote((*into)[:0], value) // what is invalid is replaced
+		} else {
+			*into = append((*into)[:0], value...)
+		}
+	}
+	_, err := d.ReadToken()
+	return "", err
+}

@@ -1,0 +1,100 @@
+package erisk
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"earlymark/harness/collection"
+	"earlymark/harness/textfile"
+)
+
+// A Round is the answer to a feed's GET. One without posts is the end of the campaign.
+type Round struct {
+	// Number counts from 0.
+	Number int
+	Posts  []Post
+	// BadDates is how many dates could not be read.
+	BadDates int
+}
+
+// A Post is a subject's part in a round.
+type Post struct {
+	Nick string
+	collection.Post
+}
+
+type writing struct {
+	ID       int64  `json:"id"`
+	Number   *int   `json:"number"`
+	Nick     string `json:"nick"`
+	Redditor int64  `json:"redditor"`
+	Title    string `json:"title"`
+	Content  string `json:"content"`
+	Date     string `json:"date"`
+}
+
+// lenient takes the broken characters that real posts have.
+var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
+
+// Write encodes a round whose nicks were made by [Nick]. Its ids are made of the round's and the
+// subjects' numbers, and so say nothing more.
+func (f Feed) Write(to *bytes.Buffer, round Round) error {
+	if f == Discussions {
+		return writeDiscussions(to, round)
+	}
+	writings := make([]writing, len(round.Posts))
+	for i, p := range round.Posts {
+		subject, _ := Number(p.Nick)
+		writings[i] = writing{
+			ID: postID(round.Number, subject), Number: &round.Number, Nick: p.Nick, Redditor: int64(subject),
+			Title: p.Title, Content: p.Text, Date: formatDate(p.Date, writingZone),
+		}
+	}
+	return json.MarshalWrite(to, writings, lenient)
+}
+
+// postID is Cantor's pairing, from 1. At eRisk's size it fits the 32 bits that a client may expect.
+func postID(round, subject int) int64 {
+	sum := int64(round + subject)
+	return sum*(sum+1)/2 + int64(subject) + 1
+}
+
+// Read decodes a round.
+func (f Feed) Read(body []byte) (Round, error) {
+	if f == Discussions {
+		return readRound(body, (*Round).discussion)
+	}
+	return readRound(body, func(r *Round, w writing) (Post, *int) {
+		post := collection.Post{Title: strings.TrimSpace(w.Title), Text: strings.TrimSpace(w.Content), Date: r.date(w.Date)}
+		return Post{w.Nick, post}, w.Number
+	})
+}
+
+func readRound[Item any](body []byte, convert func(*Round, Item) (post Post, number *int)) (Round, error) {
+	var items []Item
+	if err := json.Unmarshal(body, &items, lenient); err != nil || items == nil {
+		if wrong, ok := errors.AsType[*json.SemanticError](err); ok && wrong.JSONPointer != "" {
+			return Round{}, fmt.Errorf("its field %s is of the wrong type", wrong.JSONPointer)
+		}
+		return Round{}, errors.New("it is not a JSON list")
+	}
+	round, seen := Round{Posts: make([]Post, len(items))}, make(map[string]bool, len(items))
+	for i, item := range items {
+		post, number := convert(&round, item)
+		switch {
+		case post.Nick == "" || number == nil || *number < 0:
+			return Round{}, fmt.Errorf("its entry %d lacks the subject or the round's number", i+1)
+		case i > 0 && *number != round.Number:
+			return Round{}, fmt.Errorf("it mixes rounds %d and %d", round.Number, *number)
+		case seen[post.Nick]:
+			return Round{}, fmt.Errorf("it has subject %s twice", textfile.Quote(post.Nick))
+		}
+		round.Number, round.Posts[i], seen[post.Nick] = *number, post, true
+	}
+	return round, nil
+}

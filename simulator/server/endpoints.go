@@ -1,0 +1,116 @@
+package server
+
+import (
+	"cmp"
+	"errors"
+	"net/http"
+	"slices"
+	"strconv"
+
+	"earlymark/simulator/erisk"
+)
+
+// handOut refuses the other feed, on which a team would silently miss the threads or invent them.
+func (s *Server) handOut(c *call) error {
+	if c.endpoint.name != string(s.test.feed) {
+		return refuse(http.StatusNotFound, "this campaign's rounds come from %s", s.test.feed)
+	}
+	first := c.team.fetched() == 0
+	round, err := c.team.fetch()
+	if err != nil {
+		return err
+	}
+	if first {
+		s.Log.Printf("team %q has started", c.team.name)
+	}
+	return s.test.feed.Write(c.buffer, s.test.round(round-1))
+}
+
+// A receipt is the answer to a POST that counts, or has counted.
+type receipt struct {
+	Run      int  `json:"run"`
+	Number   int  `json:"number"`
+	Repeated bool `json:"repeated"`
+}
+
+func (s *Server) submit(c *call) error {
+	// The round is settled before the body is read, during which the team may move on.
+	run, round := c.numbers[0], c.team.fetched()
+	if round == 0 {
+		return refuse(http.StatusConflict, "no round has been fetched yet; start with GET %s", s.test.feed)
+	}
+	if named := c.Header.Get(erisk.RoundHeader); named != "" {
+		number, err := strconv.Atoi(named)
+		if err != nil || number < 0 || number >= round {
+			return refuse(http.StatusConflict, "%s must name a round that was fetched, from 0 to %d", erisk.RoundHeader, round-1)
+		}
+		round = number + 1
+	}
+	if err := s.readBody(c); err != nil {
+		return err
+	}
+	step, err := s.test.readStep(c.buffer.Bytes(), round)
+	if err != nil {
+		return refuse(http.StatusBadRequest, "%v; nothing was stored", err)
+	}
+	repeated, finished, err := c.team.submit(run, step)
+	if err == nil && (round == 1 || round == s.test.rounds) {
+		err = s.save(c.team) // a run is on the board from its first answer
+	}
+	if err != nil {
+		return err
+	}
+	if finished {
+		s.Log.Printf("team %q has finished", c.team.name)
+	}
+	return c.answer(receipt{run, round - 1, repeated})
+}
+
+func (s *Server) readBody(c *call) error {
+	limit := s.test.bodyLimit()
+	tooBig := func() error {
+		return refuse(http.StatusRequestEntityTooLarge, "the body is over the limit of %d bytes", limit)
+	}
+	if c.ContentLength > limit {
+		return tooBig()
+	}
+	_, err := c.buffer.ReadFrom(http.MaxBytesReader(nil, c.Body, limit))
+	if _, over := errors.AsType[*http.MaxBytesError](err); over {
+		return tooBig()
+	}
+	if err != nil {
+		return refuse(http.StatusRequestTimeout, "the body did not arrive whole within %v; nothing was stored", s.Patience)
+	}
+	return nil
+}
+
+func (s *Server) results(c *call) error {
+	t := c.team.snapshot(c.numbers[0])
+	var results []erisk.Result
+	for _, subject := range s.test.order {
+		switch h := t.Subjects[subject]; {
+		case h.Alert > 0:
+			results = append(results, erisk.Result{Nick: s.test.nicks[subject], Decision: 1, Sequence: h.Alert - 1})
+		case len(h.Scores) > 0:
+			results = append(results, erisk.Result{Nick: s.test.nicks[subject], Sequence: len(h.Scores) - 1})
+		}
+	}
+	return c.answer(results)
+}
+
+// retrieve leaves equal scores in the order of the subjects' numbers.
+func (s *Server) retrieve(c *call) error {
+	t, round := c.team.snapshot(c.numbers[0]), c.numbers[1]+1
+	var ranking []erisk.Decision
+	if scores := t.ScoresAfter(round); scores != nil {
+		for _, subject := range s.test.order {
+			d := erisk.Decision{Nick: s.test.nicks[subject], Score: scores[subject]}
+			if alert := t.Subjects[subject].Alert; alert > 0 && alert <= round {
+				d.Decision = 1
+			}
+			ranking = append(ranking, d)
+		}
+	}
+	slices.SortStableFunc(ranking, func(a, b erisk.Decision) int { return cmp.Compare(b.Score, a.Score) })
+	return c.answer(ranking)
+}

@@ -1,0 +1,177 @@
+// Package server plays the eRisk server, so that a team's client needs only a new URL.
+//
+// A round cannot be taken back, so nothing is answered before it is on disk: not a submission, and
+// not the handing out of a round, since that decides which round the next POST is for. A run's
+// journal is its trace in the results folder, and every other command can read it at any time.
+//
+// A team sees numbered subjects, its present round and its own answers. It never sees a label, a
+// measure, a real id or another team. No token is ever logged or shown.
+package server
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"log"
+	"net"
+	"net/http"
+	"os"
+	"path/filepath"
+	"sync"
+	"time"
+
+	"earlymark/harness/collection"
+	"earlymark/simulator/campaign"
+	"earlymark/simulator/store"
+)
+
+// Config says what to serve to whom.
+type Config struct {
+	Collection *collection.Collection
+	// Board is the collection's empty board.
+	Board store.Board
+	Teams *campaign.Teams
+	// Out is the results folder.
+	Out string
+	Log *log.Logger
+	// Patience is how long a request, or its answer, may take to travel. The default is two minutes.
+	Patience time.Duration
+}
+
+// A Server is an open campaign. It is an [http.Handler].
+type Server struct {
+	Config
+	store *store.Store
+	test  *testSet
+	teams []*team
+	// byToken has nil for the organiser.
+	byToken map[tokenHash]*team
+	unlock  func()
+	// saving keeps an older record of a run from replacing a newer one.
+	saving sync.Mutex
+}
+
+// Open takes a campaign up where the results folder has it. The caller must close the server.
+func Open(c Config) (_ *Server, err error) {
+	s := &Server{Config: c, test: newTestSet(c.Collection)}
+	s.Patience = cmp.Or(s.Patience, 2*time.Minute)
+	if s.store, err = store.Create(c.Out); err != nil {
+		return nil, err
+	}
+	if s.unlock, err = s.store.Claim("server"); err != nil {
+		return nil, fmt.Errorf("%s: %w; stop the other server, or name another folder with --out", c.Out, err)
+	}
+	defer func() {
+		if err != nil {
+			_ = s.release() // the first error says more
+		}
+	}()
+	if err := s.checkFolder(); err != nil {
+		return nil, err
+	}
+	for _, given := range c.Teams.List {
+		t := &team{name: given.Name, test: s.test}
+		s.teams = append(s.teams, t)
+		if err := t.open(s, given.Runs); err != nil {
+			return nil, fmt.Errorf("team %q: %w", given.Name, err)
+		}
+	}
+	if err := s.issueTokens(); err != nil {
+		return nil, err
+	}
+	for _, dir := range []string{s.path(), filepath.Dir(s.store.TracePath("")), c.Out} {
+		if err := store.SyncDir(dir); err != nil {
+			return nil, err
+		}
+	}
+	return s, s.save(s.teams...)
+}
+
+// path lies in the server's own part of the results folder, which is private.
+func (s *Server) path(name ...string) string {
+	return filepath.Join(append([]string{s.Out, "server"}, name...)...)
+}
+
+type served struct {
+	Posts string `json:"posts"`
+}
+
+// checkFolder refuses other posts than before, on which every team would silently start again.
+func (s *Server) checkFolder() error {
+	if err := os.MkdirAll(s.path(), 0o700); err != nil {
+		return err
+	}
+	path := s.path("campaign.json")
+	before, err := store.ReadJSON[served](path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return store.WriteJSON(path, served{s.Board.Posts})
+	case err == nil && before.Posts != s.Board.Posts:
+		return fmt.Errorf("%s holds a campaign on other posts; serve those, or name another folder with --out", s.Out)
+	}
+	return err
+}
+
+// Serve answers requests until ctx ends, and then lets those under way finish.
+func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
+	web := &http.Server{
+		Handler: s, ErrorLog: s.Log, MaxHeaderBytes: 16 << 10,
+		ReadHeaderTimeout: s.Patience / 10, ReadTimeout: s.Patience, WriteTimeout: 2 * s.Patience, IdleTimeout: s.Patience,
+	}
+	failed := make(chan error, 1)
+	go func() { failed <- web.Serve(listener) }()
+	// Traces are always up to date. Only the elapsed times wait for this.
+	refresh := time.NewTicker(5 * time.Second)
+	defer refresh.Stop()
+	for {
+		select {
+		case err := <-failed:
+			return err
+		case <-refresh.C:
+			if err := s.save(s.teams...); err != nil {
+				s.Log.Printf("cannot store the teams' times: %v", err)
+			}
+		case <-ctx.Done():
+			grace, cancel := context.WithTimeout(context.WithoutCancel(ctx), 3*time.Second)
+			defer cancel()
+			_ = web.Shutdown(grace) // what is not answered by then is sent again
+			return web.Close()
+		}
+	}
+}
+
+// save puts those of the teams' runs on the stored board whose records are out of date.
+func (s *Server) save(teams ...*team) error {
+	s.saving.Lock()
+	defer s.saving.Unlock()
+	board, saved := s.Board, map[*team]int{}
+	for _, t := range teams {
+		if now := t.standing(); now.version != t.saved {
+			board.Runs, saved[t] = append(board.Runs, now.runs...), now.version
+		}
+	}
+	if len(saved) == 0 {
+		return nil
+	}
+	if err := s.store.Save(board); err != nil {
+		return err
+	}
+	for t, version := range saved {
+		t.saved = version
+	}
+	return nil
+}
+
+// Close stores the teams' times and frees the results folder.
+func (s *Server) Close() error { return errors.Join(s.save(s.teams...), s.release()) }
+
+func (s *Server) release() error {
+	defer s.unlock()
+	var errs []error
+	for _, t := range s.teams {
+		errs = append(errs, t.close())
+	}
+	return errors.Join(errs...)
+}
