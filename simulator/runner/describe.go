@@ -27,15 +27,15 @@ func (r *Runner) describe(ctx context.Context, run *Run) (description, error) {
 			d.Description, err = p.Describe(ctx, run.setup.Config)
 			return err
 		}
-		if _, err = r.work(ctx, run, host.Describing, "", ask); err == nil && d.Prepares {
+		if _, err = r.work(ctx, run, host.Describing, "", ask); err == nil && d.Prepares && !r.Prepared {
 			_, err = r.work(ctx, run, host.Preparing, "", func(p *host.Process) (err error) {
 				task := r.Display.Start(run.Name + ": preparing")
 				defer func() { task.End(err) }()
-				if err := p.Prepare(ctx, run.setup.Config, task.Update); err != nil {
-					return err
-				}
-				return ask(p)
+				return p.Prepare(ctx, run.setup.Config, task.Update)
 			})
+			if err == nil { // in a new process, so that what preparing imported does not count as the plugin's files
+				_, err = r.work(ctx, run, host.Describing, "", ask)
+			}
 		}
 		if err == nil {
 			d.files, err = r.digestFiles(run, d.Files)

@@ -65,7 +65,7 @@ func (r *Runner) train(ctx context.Context, run *Run, dir string) (store.Manifes
 	if m, err := store.ReadManifest(dir); err == nil {
 		return m, nil
 	}
-	partial := dir + ".partial"
+	partial := r.draft(dir+".partial", true)
 	cost, err := r.work(ctx, run, host.Training, partial, func(p *host.Process) (err error) {
 		task := r.Display.Start(run.Name + ": training")
 		defer func() { task.End(err) }()
@@ -79,6 +79,20 @@ func (r *Runner) train(ctx context.Context, run *Run, dir string) (store.Manifes
 	}
 	if err := store.WriteManifest(partial, m); err != nil {
 		return m, err
+	}
+	if m, err = placeModel(partial, dir, m); err == nil {
+		dropDrafts(dir + ".partial")
+	}
+	return m, err
+}
+
+// placeModel leaves a whole model where it is: another machine was first, and it may be in use.
+func placeModel(partial, dir string, m store.Manifest) (store.Manifest, error) {
+	if os.Rename(partial, dir) == nil {
+		return m, nil
+	}
+	if first, err := store.ReadManifest(dir); err == nil {
+		return first, nil
 	}
 	if err := os.RemoveAll(dir); err != nil { // what is there has no manifest that can be read
 		return m, err

@@ -20,7 +20,7 @@ func (r *Runner) start(ctx context.Context, run *Run, phase host.Phase, modelDir
 		Args: run.args, Dir: r.Campaign.Dir, Bundled: !outside, Phase: phase, ModelDir: modelDir,
 		Hidden: r.hidden(), Unconfined: r.Unconfined && outside, Network: run.Network && phase != host.Describing,
 		Env: run.Env, Memory: run.Memory, Timeout: run.Timeout,
-		Log: r.Store.LogPath(run.Name), LogPosts: r.LogPosts,
+		Log: r.Store.LogPath(run.Name + r.logSuffix), LogPosts: r.LogPosts,
 	})
 }
 
@@ -60,11 +60,14 @@ func (r *Runner) Start(ctx context.Context, run *Run) (*host.Process, error) {
 
 func (r *Runner) load(ctx context.Context, run *Run, p *host.Process) error {
 	setup := run.setup
-	setup.Threads = r.cores.threads(run)
+	setup.Threads = max(1, r.cores.threads(run)/min(r.shardCount(run), cap(r.cores.slots)))
 	return p.Load(ctx, setup)
 }
 
-// lock keeps other commands off a key while this one works on it.
+// lock keeps other commands off a key while this one works on it. On a cluster, drafts do without.
 func (r *Runner) lock(ctx context.Context, run *Run, key string) (unlock func(), err error) {
+	if r.Cluster {
+		return func() {}, nil
+	}
 	return r.Store.Lock(ctx, key, func() { r.Display.Notef("run %q waits for another command that is doing the same work", run.Name) })
 }

@@ -34,6 +34,12 @@ type Options struct {
 	Unconfined bool
 	// LogPosts leaves the posts that plugins print in their logs.
 	LogPosts bool
+	// Shards splits each replay by subject, where the plugin's subjects are independent.
+	Shards int
+	// Cluster says that other machines work in the results folder, which no lock is sure to keep out.
+	Cluster bool
+	// Prepared says that the plugins have their downloads, so that a machine without a network will do.
+	Prepared bool
 }
 
 // A Runner is a campaign whose data is loaded and whose plugins have described themselves.
@@ -46,6 +52,7 @@ type Runner struct {
 	Runs []*Run
 
 	cores        *cores
+	logSuffix    string // gives a task a plugin log of its own
 	descriptions memo[description]
 	digests      memo[string]
 	models       memo[Model]
@@ -76,6 +83,7 @@ func New(ctx context.Context, c *campaign.Campaign, options Options) (*Runner, e
 		})
 	}
 	wg.Wait()
+	r.noteUnsharded()
 	return r, cmp.Or(context.Cause(ctx), cmp.Or(errs...))
 }
 

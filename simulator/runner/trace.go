@@ -46,6 +46,9 @@ func (r *Runner) Trace(ctx context.Context, run *Run, set *Set, shard replay.Sha
 				return Replayed{key, t, cost}, nil
 			}
 		}
+		if shards := r.shards(run, set); shard.Whole() && len(shards) > 1 {
+			return r.merge(ctx, run, set, shards, key)
+		}
 		replayed, err := r.replay(ctx, run, set, shard, key)
 		if err != nil && set == run.TuneOn {
 			return replayed, fmt.Errorf("while tuning on the %s set, %w", set.Name, failed("in replay", err))
@@ -69,9 +72,9 @@ func (r *Runner) replay(ctx context.Context, run *Run, set *Set, shard replay.Sh
 		}
 		defer journal.Close()
 		if answered := journal.Trace.Rounds; answered > 0 && !journal.Trace.Finished {
-			r.Display.Notef("run %q resumes the %s set at round %d", run.Name, set.Name, answered+1)
+			r.Display.Notef("run %q resumes the %s set%s at round %d", run.Name, set.Name, ofShard(shard), answered+1)
 		}
-		task := r.Display.Start(fmt.Sprintf("%s: replaying %s", run.Name, set.Name))
+		task := r.Display.Start(fmt.Sprintf("%s: replaying %s%s", run.Name, set.Name, ofShard(shard)))
 		defer func() { task.End(err) }()
 		if err := r.load(ctx, run, p); err != nil {
 			return err
@@ -80,6 +83,9 @@ func (r *Runner) replay(ctx context.Context, run *Run, set *Set, shard replay.Sh
 	})
 	if err != nil {
 		return Replayed{}, err
+	}
+	if r.Cluster {
+		return Replayed{key, journal.Trace, cost}, r.publish(key, journal.Trace, cost)
 	}
 	return Replayed{key, journal.Trace, cost}, r.Store.KeepTrace(key, cost)
 }
@@ -90,7 +96,7 @@ func (r *Runner) openJournal(run *Run, set *Set, key string) (*trace.Journal, er
 	if run.setup.Task == sdk.Classify {
 		classes = run.setup.Classes
 	}
-	path := r.Store.JournalPath(key)
+	path := r.draft(r.Store.JournalPath(key), !r.Fresh)
 	if !r.Fresh {
 		if journal, err := trace.OpenJournal(path, len(set.Subjects), classes); err == nil {
 			return journal, nil
