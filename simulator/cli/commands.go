@@ -24,4 +24,10 @@ var commands = []func(*app) *cobra.Command{
 	(*app).plugin,
 
 	// Serving
+	(*app).serveCommand,
+	(*app).submitCommand,
+
+	// Clusters
+	(*app).tasksCommand,
+	(*app).taskCommand,
 }

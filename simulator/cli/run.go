@@ -36,11 +36,15 @@ func (a *app) runCommand() *cobra.Command {
 			if c.Params, err = rules.apply(c.Params); err != nil {
 				return err
 			}
+			if err := how.cluster.settle(&how.Options); err != nil {
+				return err
+			}
 			return a.runCampaign(cmd.Context(), c, &how, &v)
 		},
 	}
 	how.register(cmd)
 	how.registerChoice(cmd)
+	how.registerCluster(cmd)
 	cmd.Flags().BoolVar(&how.Fresh, "fresh", false, "replay everything, reusing no stored trace")
 	v.register(cmd)
 	rules.register(cmd)

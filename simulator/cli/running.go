@@ -20,6 +20,7 @@ type running struct {
 	only    []string
 	seed    int64
 	changed func(flag string) bool
+	cluster cluster
 }
 
 func (r *running) register(cmd *cobra.Command) {
@@ -79,6 +80,11 @@ func (a *app) evaluate(ctx context.Context, c *campaign.Campaign, how *running) 
 		return nil, c.Errorf("has no [[test]] set")
 	}
 	err = a.withRunner(ctx, c, how, func(r *runner.Runner) (err error) {
+		if how.cluster.slurm {
+			if err := sendToSlurm(ctx, r, how); err != nil {
+				return err
+			}
+		}
 		boards, err = r.Evaluate(ctx)
 		return err
 	})
