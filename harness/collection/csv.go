@@ -1,6 +1,8 @@
 package collection
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -16,6 +18,9 @@ func readCSV(path string, how Labels, hasTruth bool) ([]part, error) {
 		open = table.OpenBare
 	}
 	t, err := open(path, how.idColumn(), textColumn)
+	if errors.Is(err, table.ErrNoHeader) {
+		return nil, fmt.Errorf("%w; add one or, for TRAC's files, use the task \"classify\"", err)
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -37,25 +42,48 @@ func readCSV(path string, how Labels, hasTruth bool) ([]part, error) {
 		return nil, err
 	}
 	set := rowSet{errorf: func(line int, format string, args ...any) error { return textfile.Errorf(path, line, format, args...) }}
-	spaced := 0
 	for t.Next() {
 		if !t.Has(text) || label >= 0 && !t.Has(label) {
 			return nil, t.Errorf("the row has too few columns; put a text that spans lines in quotes")
 		}
-		if strings.ContainsAny(t.Cell(id), " \n") {
-			spaced++
+		if len(set.rows) == 0 && date < 0 && !how.Classify {
+			for column, heading := range t.Header {
+				if column != id && column != text && column != title {
+					set.note = cmp.Or(set.note, unusedDates(path, heading, t.Cell(column)))
+				}
+			}
 		}
 		set.rows = append(set.rows, row{
 			subject: table.Restore(t.Cell(id)), title: t.Cell(title), text: t.Cell(text),
 			date: t.Cell(date), label: t.Cell(label), place: t.Line,
 		})
 	}
-	if t.Err() != nil {
-		return nil, t.Err()
-	}
-	// Texts taken for ids would end up in the results. One odd id is fine: TRAC-1 has one.
-	if t.Header == nil && spaced > len(set.rows)/2 {
-		return nil, fmt.Errorf("%s: the first column must be an id, not a text; give the file the columns id, text and label", path)
+	if err := cmp.Or(t.Err(), checkIDs(path, set, how, t.Header == nil)); err != nil {
+		return nil, err
 	}
 	return set.parts(how, nil)
+}
+
+// checkIDs refuses texts in the place of ids, which would end up in messages and results.
+func checkIDs(path string, set rowSet, how Labels, bare bool) error {
+	spaced, rows := map[string]int{}, 0
+	for _, r := range set.rows {
+		if strings.ContainsAny(r.subject, " \n") {
+			spaced[r.subject]++
+			rows++
+		}
+	}
+	if bare && rows > len(set.rows)/2 {
+		return fmt.Errorf("%s: the first column must be an id, not a text; give the file the columns id, text and label", path)
+	}
+	if how.Classify || rows == 0 || rows > len(set.rows)/2 { // TRAC-1 has one such id, and it does no harm
+		return nil
+	}
+	for _, r := range set.rows {
+		if spaced[r.subject] == 1 {
+			return set.errorf(r.place, "the subject has spaces and no other post, like the rest of a text that spans lines; "+
+				"put that text in quotes, or write the id without spaces")
+		}
+	}
+	return nil
 }

@@ -2,6 +2,7 @@ package collection
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"io"
 	"runtime"
@@ -47,6 +48,11 @@ func readJSONLines(path string, text []byte, how Labels, hasTruth bool) ([]part,
 		}
 		set.rows = append(set.rows, r.rows...)
 	}
+	for _, other := range readers[0].others {
+		if set.rows[0].date == "" && !how.Classify {
+			set.note = cmp.Or(set.note, unusedDates(path, other[0], other[1]))
+		}
+	}
 	return set.parts(how, nil)
 }
 
@@ -77,7 +83,10 @@ const (
 )
 
 // A key is what a JSON name means: a field, or -1, and how good a name for that field it is.
-type key struct{ field, rank int }
+type key struct {
+	name        string
+	field, rank int
+}
 
 type jsonReader struct {
 	text   []byte
@@ -85,9 +94,11 @@ type jsonReader struct {
 	keys   [fields]table.Names
 	known  map[string]key
 
-	rows  []row
-	place int
-	err   error
+	rows []row
+	// others are the names and texts in the first object that are no field.
+	others [][2]string
+	place  int
+	err    error
 }
 
 var errJSON = errors.New(`this is not valid JSON; each line must be like {"subject": "s1", "text": "…"}`)
@@ -128,6 +139,9 @@ func (r *jsonReader) readObject(d *jsontext.Decoder) error {
 		switch {
 		case err != nil:
 			return errJSON
+		case k.field < 0 && len(r.rows) == 0 && value.Kind() == '"':
+			r.others = append(r.others, [2]string{k.name, strings.Clone(scalar(value))})
+			continue
 		case k.field < 0 || k.rank < ranks[k.field]:
 			continue
 		case k.rank == ranks[k.field]:
@@ -156,11 +170,11 @@ func (r *jsonReader) lookUp(name []byte) key {
 	if known {
 		return k
 	}
-	k.field = -1
-	heading := table.Heading(scalar(name))
+	k.name, k.field = strings.Clone(scalar(name)), -1
+	heading := table.Heading(k.name)
 	for field, names := range r.keys {
 		if i := slices.IndexFunc(names, func(n string) bool { return table.Heading(n) == heading }); i >= 0 {
-			k = key{field, len(names) - i}
+			k.field, k.rank = field, len(names)-i
 		}
 	}
 	r.known[string(name)] = k

@@ -69,6 +69,8 @@ func (l Labels) column(t *table.Table, guess bool, taken ...int) (int, error) {
 	switch i := t.Column(labelColumn); {
 	case i >= 0 || !guess || len(free) == 0:
 		return i, nil
+	case t.Column(table.Names{"round"}) >= 0 && t.Column(table.Names{"decision", "score"}) >= 0:
+		return 0, fmt.Errorf("%s: looks like a decision log, where gold labels are expected", t.Path)
 	case len(free) == 1:
 		return free[0], nil
 	default:
@@ -111,7 +113,13 @@ func (l Labels) truth(labels map[string]string) (Truth, error) {
 			}
 		}
 		// Labels that hardly ever repeat are more likely texts, which must not end up in the results.
-		if len(spelling) > min(maxClasses, max(10, len(labels)*9/10)) {
+		phrases := 0
+		for label := range spelling {
+			if strings.Contains(label, " ") {
+				phrases++
+			}
+		}
+		if len(spelling) > min(maxClasses, max(10, len(labels)*9/10)) || phrases > 1 && phrases > len(labels)*3/4 {
 			return Truth{}, fmt.Errorf("%d rows have %d different labels (the limit is %d, and labels must repeat); is that the right column?",
 				len(labels), len(spelling), maxClasses)
 		}

@@ -56,6 +56,9 @@ func Load(source Source) (*Collection, error) {
 	if err != nil {
 		return nil, err
 	}
+	if i := slices.IndexFunc(parts, func(p part) bool { return p.note != "" }); i >= 0 {
+		l.notef("%s", parts[i].note) // the other files will be alike
+	}
 	if parts, err = l.join(slices.DeleteFunc(parts, func(p part) bool { return skip[p.id] })); err != nil {
 		return nil, err
 	}

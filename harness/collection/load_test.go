@@ -169,6 +169,11 @@ func TestRefusals(t *testing.T) {
 		`t.csv:2: the id "c1" is repeated`:                                                {files{"t.csv": "c1,SECRET,NAG\nc1,b,NAG\n"}, classify("t.csv", "")},
 		`t.csv: the first column must be an id`:                                           {files{"t.csv": "text,label\na SECRET,NAG\nb SECRET,NAG\n"}, classify("t.csv", "")},
 		`t.csv:1: the label is over the limit`:                                            {files{"t.csv": "c1,NAG," + strings.Repeat("SECRET ", 20)}, classify("t.csv", "")},
+		`t:1: the label must be 0 or 1`:                                                   {files{"p.jsonl": twoSubjects, "t": "s1 l\ns2 0"}, source("p.jsonl", "t")},
+		`t:1: expected an id and a label`:                                                 {files{"p.jsonl": twoSubjects, "t": "s1\ns2 0"}, source("p.jsonl", "t")},
+		`p.csv:3: the subject has spaces`:                                                 {files{"p.csv": "subject,text\ns,a\nSECRET more, words\ns,b\n"}, source("p.csv", "")},
+		`t.csv: 2 rows have 2 different labels`:                                           {files{"t.csv": "c1,NAG,a SECRET\nc2,NAG,b SECRET\n"}, classify("t.csv", "")},
+		`p.csv: is a workbook or an archive`:                                              {files{"p.csv": "PK\x03\x04\xff"}, source("p.csv", "")},
 		`l.txt:2: the line names no file`:                                                 {files{"a.xml": s1, "l.txt": "a.xml\nb.xml"}, source("l.txt", "")},
 		`d: found no .xml`:                                                                {files{"d/README": ""}, source("d", "")},
 		`nowhere: no such file`:                                                           {nil, source("nowhere", "")},
@@ -233,5 +238,16 @@ func TestDateSpellings(t *testing.T) {
 	}
 	if _, err := ParseDate("2020-03-21 14:05:00 EST"); err == nil {
 		t.Error("a zone's name was taken for UTC")
+	}
+}
+
+func TestDatesUnderAnotherNameAreNoted(t *testing.T) {
+	for name, text := range map[string]string{
+		"p.csv": "subject,text,n,Datum\ns,a,3,21.03.2020\n", "p.jsonl": `{"subject":"s","text":"a","n":"3","Datum":"2020-03-21"}`,
+	} {
+		files{name: text}.write(t)
+		if c, err := Load(source(name, "")); err != nil || len(c.Notes) != 1 || !strings.Contains(c.Notes[0], `if "Datum" holds them`) {
+			t.Errorf("%s gave %+v, %v", name, c, err)
+		}
 	}
 }

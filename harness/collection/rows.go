@@ -3,6 +3,7 @@ package collection
 import (
 	"errors"
 	"fmt"
+	"strings"
 
 	"earlymark/harness/textfile"
 )
@@ -30,12 +31,23 @@ type part struct {
 	id, label string
 	posts     []Post
 	file      *file
+	// note is an oddity of the file; only its first part has it.
+	note string
 }
 
 // A rowSet is one file's rows, and the way to name a place in it.
 type rowSet struct {
 	rows   []row
 	errorf func(place int, format string, args ...any) error
+	note   string
+}
+
+// unusedDates is the note for a file without dates, if a value of another name reads as one.
+func unusedDates(path, name, value string) string {
+	if date, err := ParseDate(value); !strings.ContainsAny(value, "-/.:") || date == NoDate && err != errAmbiguousDate {
+		return ""
+	}
+	return fmt.Sprintf("%s: has no dates, so its order is taken for time order; if %s holds them, rename it to date", path, textfile.Quote(name))
 }
 
 func atOffset(path string, text []byte) func(int, string, ...any) error {
@@ -69,6 +81,9 @@ func (set rowSet) parts(how Labels, threads []*Thread) ([]part, error) {
 		if err := parts[at].admit(r, sizes[at], how); err != nil {
 			return nil, set.errorf(r.place, "%w", err)
 		}
+	}
+	if len(parts) > 0 {
+		parts[0].note = set.note
 	}
 	room := make([]Post, len(rows))
 	for i, size := range sizes {

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"earlymark/harness/table"
 	"earlymark/harness/textfile"
@@ -43,10 +44,10 @@ func readLabels(path string, how Labels) (map[string]string, error) {
 	for titles := 0; t.Next(); {
 		id, label, err := read()
 		if err == nil {
-			_, isNumber := table.Whole(label)
+			hasDigit := strings.ContainsAny(id+label, "0123456789")
 			label, err = how.clean(label)
-			// A first row taken for a title by mistake is found out when its subject has no label.
-			if err != nil && t.Header == nil && !how.Classify && !isNumber && len(labels) == 0 && titles < 3 {
+			// A row of two words without a digit, above all data, is a title.
+			if err != nil && t.Header == nil && !how.Classify && !hasDigit && len(labels) == 0 && titles < 3 {
 				titles++
 				continue
 			}
@@ -81,7 +82,7 @@ func pairReader(t *table.Table, how Labels) (func() (id, label string, err error
 			if len(cells) == 2 && (t.Width < 3 || !how.Classify || t.Cell(t.Width-1) != "") || len(cells) == 3 && how.Classify {
 				return cells[0], cells[len(cells)-1], nil
 			}
-			return "", "", fmt.Errorf("expected an id and a label, but found %s; give wider tables a header", textfile.Count(len(cells), "cell"))
+			return "", "", fmt.Errorf("expected an id and a label, but found %s; give wider tables a header, or, for TRAC's files, use the task \"classify\"", textfile.Count(len(cells), "cell"))
 		}, nil
 	}
 	id := max(0, t.Column(how.idColumn()))

@@ -32,7 +32,14 @@ func ReadLabels(path string, truth collection.Truth) (*trace.Trace, error) {
 	if err := ids.check(path); err != nil {
 		return nil, err
 	}
-	if len(Foreign(given.Classes, truth)) == len(given.Classes) && len(given.Classes) > 1 {
+	foreign := Foreign(given.Classes, truth)
+	for n, id := range given.IDs {
+		// Several words that are no class may be a text, which must be neither shown nor stored.
+		if class := given.Classes[given.Labels[n]]; strings.Contains(class, " ") && slices.Contains(foreign, class) {
+			return nil, fmt.Errorf("%s: the label of %s is none of the truth's (%s)", path, textfile.Quote(id), textfile.Some(truth.Classes))
+		}
+	}
+	if len(foreign) == len(given.Classes) && len(given.Classes) > 1 {
 		return nil, fmt.Errorf("%s: its labels (%s) are none of the truth's (%s); is it for another task?",
 			path, textfile.Some(given.Classes), textfile.Some(truth.Classes))
 	}

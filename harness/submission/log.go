@@ -23,7 +23,7 @@ import (
 var (
 	roundColumn    = table.Names{"round"}
 	decisionColumn = table.Names{"decision"}
-	scoreColumn    = table.Names{"score"}
+	scoreColumn    = table.Names{"score", "scores"}
 )
 
 // ReadLog reads a log of decisions, with or without scores. Rounds may be left out.

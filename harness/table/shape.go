@@ -112,7 +112,10 @@ func filled(row []string) int {
 // no digit where all the other rows have one in their id, and a last cell that no other row has.
 func isData(row []string, rows [][]string, separator rune) bool {
 	if filled(row) < 2 || separator == ' ' && filled(row) != 2 {
-		return false
+		// A damaged first row is no title, and shows by an id like the last row's.
+		last := rows[len(rows)-1]
+		stem := func(id string) string { return strings.TrimRight(id, "0123456789") }
+		return filled(row) > 0 && len(last) > 0 && stem(row[0]) != row[0] && stem(row[0]) == stem(last[0]) && stem(last[0]) != last[0]
 	}
 	hasDigit := func(cell string) bool { return strings.ContainsAny(cell, "0123456789") }
 	if slices.ContainsFunc(row, hasDigit) {

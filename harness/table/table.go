@@ -7,6 +7,7 @@ package table
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -39,6 +40,9 @@ type Table struct {
 	err     error
 }
 
+// ErrNoHeader is in the error of Open for a file that lacks the needed columns.
+var ErrNoHeader = errors.New("found no header")
+
 // Open reads a file whose header has the needed columns.
 func Open(path string, needed ...Names) (*Table, error) {
 	t, err := OpenBare(path, needed...)
@@ -47,7 +51,7 @@ func Open(path string, needed ...Names) (*Table, error) {
 		for i, column := range needed {
 			names[i] = column[0]
 		}
-		return nil, fmt.Errorf("%s: found no header with the columns %s", path, strings.Join(names, ", "))
+		return nil, fmt.Errorf("%s: %w with the columns %s", path, ErrNoHeader, strings.Join(names, ", "))
 	}
 	return t, err
 }

@@ -70,6 +70,9 @@ func checkUTF8(path string, text []byte) error {
 	if utf8.Valid(text) && bytes.IndexByte(text[:min(len(text), 4)], 0) < 0 {
 		return nil
 	}
+	if bytes.HasPrefix(text, []byte("PK\x03\x04")) || bytes.HasPrefix(text, []byte("\x1f\x8b")) {
+		return fmt.Errorf("%s: is a workbook or an archive, not text; unpack it, or save it as \"CSV UTF-8\"", path)
+	}
 	offset := 0
 	for offset < len(text) {
 		r, size := utf8.DecodeRune(text[offset:])

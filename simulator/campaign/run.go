@@ -113,7 +113,7 @@ func (c *Campaign) readRun(s *section) (Run, error) {
 	c.Params = c.Params.Including(run.Tune)
 	measure, err := metrics.Find(c.Params.Decision(), run.Tune)
 	if err != nil {
-		return run, fmt.Errorf("tune: %w", err)
+		return run, fmt.Errorf("tune must be a measure of decisions: %w", err)
 	}
 	run.Tune = measure.Name
 	return run, nil

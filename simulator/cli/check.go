@@ -32,8 +32,16 @@ func (a *app) checkCommand() *cobra.Command {
 		Example: "  earlymark check campaign.toml --expect expected.json --update\n  earlymark check campaign.toml --expect expected.json",
 		Args:    takes(1, 1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if path == "" || !(tolerance >= 0) || math.IsInf(tolerance, 0) || len(how.only) > 0 {
-				return errors.New("check takes a whole campaign, --expect FILE, and a --tolerance from 0")
+			switch {
+			case path == "":
+				return errors.New("--expect is missing: name the file of expected measures")
+			case !(tolerance >= 0) || math.IsInf(tolerance, 0):
+				return errors.New("--tolerance must be a number from 0")
+			case len(how.only) > 0:
+				return errors.New("check takes a whole campaign, since a missing run is a difference; leave out --run")
+			}
+			if err := checkFolderOf(path); err != nil && update {
+				return err
 			}
 			c, err := how.read(args[0])
 			if err != nil {

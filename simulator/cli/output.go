@@ -3,6 +3,7 @@ package cli
 import (
 	"bufio"
 	"cmp"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -31,6 +32,14 @@ func writeWithMode(path string, mode os.FileMode, write func(io.Writer) error) e
 		return err
 	}
 	return file.CloseAtomicallyReplace()
+}
+
+// checkFolderOf refuses, before any work, a file that has no folder to be written in.
+func checkFolderOf(path string) error {
+	if _, err := os.Stat(filepath.Dir(path)); err != nil {
+		return fmt.Errorf("cannot write %s: %w", path, textfile.Plain(err))
+	}
+	return nil
 }
 
 var plainWord = regexp.MustCompile(`^[\w@%+=:,./-]+$`)

@@ -86,16 +86,34 @@ func (a *app) runCampaign(ctx context.Context, c *campaign.Campaign, how *runnin
 		return err
 	}
 	boards, err := a.evaluate(ctx, c, how)
-	if boards == nil {
+	if err != nil {
 		return err
 	}
-	err = errors.Join(err, a.writeSubmissions(how.Out, boards))
+	// The boards are shown even if they cannot be stored.
+	err = errors.Join(a.save(how.Out, boards...), a.writeSubmissions(how.Out, boards))
 	shown := a.show(v, boards)
 	if err != nil {
 		return err
 	}
 	a.suggestReport(how.Out, boards)
 	return shown
+}
+
+// save stores boards, and says what that does to those already in the folder.
+func (a *app) save(out string, boards ...store.Board) error {
+	results, err := store.Create(out)
+	if err != nil {
+		return err
+	}
+	for _, b := range boards {
+		for _, effect := range results.Effects(b) {
+			a.note("%s", effect)
+		}
+		if err := results.Save(b); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (a *app) suggestReport(out string, boards []store.Board) {

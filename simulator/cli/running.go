@@ -74,7 +74,7 @@ func (a *app) withRunner(ctx context.Context, c *campaign.Campaign, how *running
 	return work(r)
 }
 
-// evaluate carries out a campaign and says which runs failed. It may return boards with an error.
+// evaluate carries out a campaign and says which runs failed.
 func (a *app) evaluate(ctx context.Context, c *campaign.Campaign, how *running) (boards []store.Board, err error) {
 	if len(c.Tests) == 0 {
 		return nil, c.Errorf("has no [[test]] set")

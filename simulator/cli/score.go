@@ -83,11 +83,7 @@ func (a *app) scoreCommand() *cobra.Command {
 				return err
 			}
 			if out != "" {
-				results, err := store.Create(out)
-				if err != nil {
-					return err
-				}
-				if err := results.Save(b); err != nil {
+				if err := a.save(out, b); err != nil {
 					return err
 				}
 			}
@@ -130,10 +126,17 @@ func (a *app) readSubmissions(b store.Board, paths []string) ([]store.Run, error
 	if err := errors.Join(append(errs, group.Wait())...); err != nil { // an organiser wants all bad files at once
 		return nil, err
 	}
+	var unscored []string
 	for i, run := range runs {
+		if b.Task == sdk.Early && run.Trace.ScoresAfter(run.Trace.Rounds) == nil {
+			unscored = append(unscored, run.Name)
+		}
 		if foreign := submission.Foreign(run.Trace.Classes, b.Truth); len(foreign) > 0 {
 			a.note("%s: the truth has no label %s, so those answers count as wrong", paths[i], textfile.Some(foreign))
 		}
+	}
+	if len(unscored) > 0 {
+		a.note("no ranking measures for %s: found no column named score, or it is empty", textfile.Some(unscored))
 	}
 	return runs, nil
 }

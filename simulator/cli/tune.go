@@ -5,9 +5,7 @@ import (
 	"encoding/csv"
 	"fmt"
 	"io"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -55,12 +53,15 @@ func (a *app) tuneCommand() *cobra.Command {
 			b.Params = b.Params.Including(measure)
 			search := tune.Search{Labels: b.Truth.Labels, Space: space}
 			if search.Measure, err = metrics.Find(b.Params.Decision(), measure); err != nil {
-				return fmt.Errorf("--metric: %w", err)
+				return fmt.Errorf("--metric must be a measure of decisions: %w", err)
 			}
 			if search.Space.Grid, err = parseGrid(lists); err != nil {
 				return err
 			}
 			if err := search.Space.Check(); err != nil {
+				return err
+			}
+			if err := checkGridFile(all); err != nil {
 				return err
 			}
 			if search.Trace, err = submission.ReadScores(path, b.Truth); err != nil {
@@ -117,40 +118,6 @@ func parseGrid(lists []string) (tune.Grid, error) {
 		}
 	}
 	return values, nil
-}
-
-// gridWriter writes a header, and returns what writes a row for each schedule.
-func gridWriter(out *csv.Writer, kinds []string, measures []metrics.Measure) func(schedule.Schedule, []float64) {
-	var params []string
-	for _, name := range kinds {
-		kind, _ := schedule.Find(name) // the space has been checked
-		for _, p := range kind.Params() {
-			if !slices.Contains(params, p.Name) {
-				params = append(params, p.Name)
-			}
-		}
-	}
-	row := append([]string{"kind"}, params...)
-	for _, m := range measures {
-		row = append(row, m.Name)
-	}
-	_ = out.Write(row) // Error reports all failures
-	cell := func(value float64, defined bool) {
-		if row = append(row, ""); defined {
-			row[len(row)-1] = strconv.FormatFloat(value, 'g', -1, 64)
-		}
-	}
-	return func(s schedule.Schedule, values []float64) {
-		row = append(row[:0], s.Kind.Name)
-		for _, name := range params {
-			value, has := s.Values[name]
-			cell(value, has)
-		}
-		for _, value := range values {
-			cell(value, !math.IsNaN(value))
-		}
-		_ = out.Write(row)
-	}
 }
 
 func (a *app) showTuned(format grid.Format, b store.Board, search tune.Search, found tune.Result) error {

@@ -72,7 +72,7 @@ func Read(path string) (File, error) {
 	err = json.Unmarshal(text, &f)
 	switch broken, isSyntax := errors.AsType[*json.SyntaxError](err); {
 	case isSyntax:
-		return f, textfile.Errorf(path, textfile.Line(text, int(broken.Offset)), "not valid JSON; mend it, or delete it and use --update")
+		return f, textfile.Errorf(path, textfile.Line(text, int(broken.Offset)), "not valid JSON, so not a file of expected measures; mend it, or name a new file and use --update")
 	case f.Format > format:
 		return f, fmt.Errorf("%s: written by a newer earlymark; upgrade to read it", path)
 	case err != nil || f.Format < 1 || f.Boards == nil || f.Tolerance < 0:

@@ -2,6 +2,7 @@
 package progress
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
@@ -11,6 +12,8 @@ import (
 	"github.com/vbauerster/mpb/v8"
 	"github.com/vbauerster/mpb/v8/decor"
 	"golang.org/x/term"
+
+	"earlymark/simulator/grid"
 )
 
 // lineEvery is how often a task speaks up where there is no terminal.
@@ -18,16 +21,19 @@ const lineEvery = 30 * time.Second
 
 // A Display shows the tasks of one command. It is safe for concurrent use.
 type Display struct {
-	mu   sync.Mutex
-	out  io.Writer
-	bars *mpb.Progress // nil unless out is a terminal
+	mu      sync.Mutex
+	out     io.Writer
+	bars    *mpb.Progress // nil unless out is a terminal
+	columns int
 }
 
 // New returns a display on out. Close it before writing anything else there.
 func New(out io.Writer) *Display {
 	d := &Display{out: out}
 	if file, ok := out.(*os.File); ok && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb" {
-		d.bars = mpb.New(mpb.WithOutput(out), mpb.WithWidth(24))
+		columns, _, _ := term.GetSize(int(file.Fd()))
+		d.columns = cmp.Or(columns, 80)
+		d.bars = mpb.New(mpb.WithOutput(out), mpb.WithWidth(max(8, d.columns/6)))
 		d.out = d.bars
 	}
 	return d
@@ -66,8 +72,13 @@ type Task struct {
 
 // Start shows a task, such as "bow: training", until its End.
 func (d *Display) Start(label string) *Task {
+	label = grid.Visible(label)
 	t := &Task{display: d, label: label, started: time.Now(), spoke: time.Now()}
 	if d.bars != nil {
+		room := max(12, d.columns*2/5)
+		if long := []rune(label); len(long) > room {
+			label = string(long[:room/3]) + "…" + string(long[len(long)-(room-room/3-1):])
+		}
 		t.bar = d.bars.New(0, mpb.BarStyle().Lbound(" ").Filler("━").Tip("━").Padding("─").Rbound(" "),
 			mpb.PrependDecorators(decor.Name(label, decor.WCSyncWidthR)),
 			mpb.AppendDecorators(decor.Any(func(decor.Statistics) string { return t.status() })))
@@ -105,12 +116,12 @@ func (t *Task) status() string {
 		return t.note
 	}
 	text := fmt.Sprintf("%d%%", 100*t.done/t.total)
-	if t.note != "" {
-		text += ", " + t.note
-	}
 	if steps, took := t.done-t.doneThen, time.Since(t.since); steps > 0 && took > time.Second {
 		left := time.Duration(float64(took) * float64(t.total-t.done) / float64(steps))
 		text += fmt.Sprintf(", %v left", left.Round(time.Second))
+	}
+	if t.note != "" { // last, since a narrow terminal cuts the line
+		text += ", " + t.note
 	}
 	return text
 }

@@ -6,6 +6,7 @@ import (
 
 	"earlymark/harness/collection"
 	"earlymark/harness/sdk"
+	"earlymark/harness/submission"
 	"earlymark/harness/textfile"
 	"earlymark/simulator/campaign"
 	"earlymark/simulator/progress"
@@ -80,6 +81,10 @@ func Load(c *campaign.Campaign, display *progress.Display) (*Data, error) {
 }
 
 func checkApart(c *campaign.Campaign, test, seen *Set, display *progress.Display) error {
+	if test.Classes != nil && len(submission.Foreign(test.Classes, seen.Truth())) == len(test.Classes) {
+		return c.Errorf("no label of test set %q is one of the %s set's (%s); pick the right column with label = \"…\", "+
+			"and put texts that hold commas in quotes", test.Name, seen.Name, textfile.Some(seen.Classes))
+	}
 	same, repeated := test.Overlap(seen.Collection)
 	// Short texts repeat by chance, ids and all, so for classification only a copy is refused.
 	if len(same) > 0 && (c.Task == sdk.Early || len(same) > len(test.Subjects)/2) {

@@ -87,8 +87,8 @@ func New(ctx context.Context, c *campaign.Campaign, options Options) (*Runner, e
 	return r, cmp.Or(context.Cause(ctx), cmp.Or(errs...))
 }
 
-// Evaluate carries out every run on every test set, and stores and returns the boards. A run that
-// fails is on them with its Error. If storing fails, the boards come with the error.
+// Evaluate carries out every run on every test set, and returns the boards for the caller to
+// store. A run that fails is on them with its Error.
 func (r *Runner) Evaluate(ctx context.Context) ([]store.Board, error) {
 	boards := make([]store.Board, len(r.Data.Tests))
 	for i, test := range r.Data.Tests {
@@ -112,11 +112,7 @@ func (r *Runner) Evaluate(ctx context.Context) ([]store.Board, error) {
 	if ctx.Err() != nil {
 		return nil, context.Cause(ctx)
 	}
-	var errs []error
-	for _, b := range boards {
-		errs = append(errs, r.Store.Save(b))
-	}
-	return boards, cmp.Or(errs...)
+	return boards, nil
 }
 
 // Fit takes a run as far as it goes without a test set: the result has its model's cost, its

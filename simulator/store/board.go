@@ -3,6 +3,7 @@ package store
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"earlymark/harness/collection"
 	"earlymark/harness/metrics"
@@ -24,7 +25,9 @@ type Board struct {
 	RankBy string         `json:"rank_by"`
 	// Seed drives resampling.
 	Seed int64 `json:"seed"`
-	Runs []Run `json:"-"`
+	// Saved is when the board was last stored.
+	Saved time.Time `json:"saved,omitzero"`
+	Runs  []Run     `json:"-"`
 }
 
 // Measures lists the measures of the board's task.

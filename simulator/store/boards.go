@@ -10,6 +10,7 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"time"
 
 	"golang.org/x/sync/errgroup"
 
@@ -19,7 +20,38 @@ import (
 // boardDir depends on the test set, so that campaigns which share a results folder and a board's
 // name do not mix.
 func (s *Store) boardDir(b Board) string {
-	return filepath.Join(s.Dir, "boards", FileName(b.Name)+"-"+Key(b.Task, b.Truth, b.Posts)[:12])
+	return filepath.Join(s.Dir, "boards", FileName(b.Name)+"-"+b.hash())
+}
+
+func (b Board) hash() string { return Key(b.Task, b.Truth, b.Posts)[:12] }
+
+// Effects says what saving a board would do to the others' runs and names.
+func (s *Store) Effects(b Board) []string {
+	var effects []string
+	own := s.boardDir(b)
+	_, err := os.Stat(own)
+	isNew := err != nil
+	paths, _ := list(filepath.Join(s.Dir, "boards")) // what cannot be read is not affected
+	for _, path := range paths {
+		if !strings.HasPrefix(filepath.Base(path), FileName(b.Name)+"-") {
+			continue
+		}
+		old, err := loadBoard(path)
+		if err != nil || old.Name != b.Name {
+			continue
+		}
+		othersStay := slices.ContainsFunc(old.Runs, func(r Run) bool {
+			return !slices.ContainsFunc(b.Runs, func(ours Run) bool { return ours.Name == r.Name })
+		})
+		if path == own && othersStay && Key(old.Params, old.RankBy) != Key(b.Params, b.RankBy) {
+			effects = append(effects, fmt.Sprintf("board %q in %s had other rules; its earlier runs are now scored and ranked by these too", b.Name, s.Dir))
+		}
+		samePosts := old.Posts == b.Posts || old.Posts == "" || b.Posts == ""
+		if isNew && (!samePosts || Key(old.Truth) != Key(b.Truth)) {
+			effects = append(effects, fmt.Sprintf("%s has an earlier board %q on other posts or labels; it stays, as %q", s.Dir, b.Name, b.Name+"-"+old.hash()))
+		}
+	}
+	return effects
 }
 
 // Save stores a board and its runs, in place of any of the same name; other runs on it stay.
@@ -29,6 +61,7 @@ func (s *Store) Save(b Board) error {
 	if err := os.MkdirAll(filepath.Join(dir, "runs"), 0o777); err != nil {
 		return err
 	}
+	b.Saved = time.Now().UTC()
 	if err := WriteJSON(filepath.Join(dir, "board.json"), b); err != nil {
 		return err
 	}
@@ -49,6 +82,7 @@ func (s *Store) Save(b Board) error {
 }
 
 // Load reads every board of a results folder, by name, with its runs, by name, and their traces.
+// Of boards that share a name the latest keeps it, and the others get their hash after it.
 func Load(dir string) ([]Board, error) {
 	s := &Store{Dir: dir}
 	paths, err := list(filepath.Join(dir, "boards"))
@@ -69,7 +103,12 @@ func Load(dir string) ([]Board, error) {
 	if len(boards) == 0 {
 		return nil, fmt.Errorf("%s holds no results; name the folder that run, score or serve wrote with --out", dir)
 	}
-	slices.SortStableFunc(boards, func(a, b Board) int { return cmp.Compare(a.Name, b.Name) })
+	slices.SortStableFunc(boards, func(a, b Board) int { return cmp.Or(cmp.Compare(a.Name, b.Name), b.Saved.Compare(a.Saved)) })
+	for i := len(boards) - 1; i > 0; i-- {
+		if boards[i].Name == boards[i-1].Name {
+			boards[i].Name += "-" + boards[i].hash()
+		}
+	}
 	return boards, s.loadTraces(boards)
 }
 
