@@ -94,8 +94,13 @@ func (p *dateParser) parse(text string) (Date, bool) {
 	if text == "" {
 		return NoDate, true
 	}
-	if len(text) == len(time.DateTime) && text[4] == '-' && text[10] == ' ' { // eRisk's own
-		if t, err := time.Parse(time.DateTime, text); err == nil {
+	// eRisk's own spelling is two bytes from RFC 3339, which the library reads several times faster.
+	if len(text) == len(time.DateTime) && text[10] == ' ' {
+		var standard [len(time.DateTime) + 1]byte
+		copy(standard[:], text)
+		standard[10], standard[len(text)] = 'T', 'Z'
+		var t time.Time
+		if t.UnmarshalText(standard[:]) == nil {
 			return DateOf(t), true
 		}
 	}

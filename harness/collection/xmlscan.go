@@ -2,6 +2,8 @@ package collection
 
 import (
 	"bytes"
+	"encoding/binary"
+	"math/bits"
 	"regexp"
 	"strconv"
 	"unicode/utf8"
@@ -71,12 +73,31 @@ var special = func() (marks [256]bool) {
 	return marks
 }()
 
+// plainBytes counts the bytes before the first special one. It passes over eight at a time where
+// none is below a space, an & or 0xEF.
+func plainBytes(text []byte) int {
+	const ones, highs = 0x0101010101010101, 0x8080808080808080
+	n := 0
+	for n < len(text) {
+		if len(text)-n >= 8 {
+			word := binary.LittleEndian.Uint64(text[n:])
+			amp, ef := word^('&'*ones), word^(0xEF*ones)
+			found := ((word-' '*ones)&^word | (amp-ones)&^amp | (ef-ones)&^ef) & highs
+			if n += bits.TrailingZeros64(found) / 8; found == 0 {
+				continue
+			}
+		}
+		if special[text[n]] {
+			break
+		}
+		n++
+	}
+	return n
+}
+
 func (v *individual) scanText(text []byte) bool {
 	for {
-		plain := 0
-		for plain < len(text) && !special[text[plain]] {
-			plain++
-		}
+		plain := plainBytes(text)
 		v.add(text[:plain])
 		if text = text[plain:]; len(text) == 0 {
 			return true

@@ -16,6 +16,7 @@ type join struct {
 	index   map[string]int
 	seen    []bool
 	unknown map[string]bool
+	last    int
 }
 
 func newJoin(truth collection.Truth) *join {
@@ -27,8 +28,11 @@ func newJoin(truth collection.Truth) *join {
 }
 
 func (j *join) find(id string) (index int, known bool) {
+	if j.ids[j.last] == id && j.seen[j.last] { // rows often come by subject
+		return j.last, true
+	}
 	if index, known = j.index[id]; known {
-		j.seen[index] = true
+		j.seen[index], j.last = true, index
 	} else {
 		j.unknown[id] = true
 	}

@@ -90,6 +90,9 @@ func readLog(t *table.Table, truth collection.Truth, decision int) (*trace.Trace
 	for i, list := range rows {
 		slices.SortFunc(list, func(a, b logRow) int { return cmp.Or(cmp.Compare(a.round, b.round), cmp.Compare(a.line, b.line)) })
 		h := &log.Subjects[i]
+		if score >= 0 {
+			h.Scores = make([]float64, 0, len(list))
+		}
 		for n, row := range list {
 			if n > 0 && list[n-1].round == row.round {
 				return nil, textfile.Errorf(t.Path, int(row.line), "subject %s has round %d on line %d too; list it once",

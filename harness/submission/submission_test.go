@@ -127,7 +127,7 @@ func TestLabelsJoinByID(t *testing.T) {
 		"c1,CAG\n":                         `lacks 2 ids of the truth: "c2", "c3"`,
 		"c1,CAG\nc2,NAG\nc3,NAG\nc4,NAG\n": `not in the truth: "c4"`,
 		"c1,CAG\nc2,NAG\nc2,NAG\nc3,NAG\n": `log.txt:3: ids are repeated: "c2"`,
-		"c1,CAG\nc2,NAG\nc3,a text\n": `the label of "c3" is none of the truth's`,
+		"c1,CAG\nc2,NAG\nc3,a text\n":      `the label of "c3" is none of the truth's`,
 		"c1,GEN\nc2,NGEN\nc3,GEN\n":        `none of the truth's`,
 		"id,label\nc1,CAG\nc2,\nc3,NAG\n":  `log.txt:3: the label is missing`,
 	} {
@@ -155,7 +155,7 @@ func FuzzReadLog(f *testing.F) {
 		for _, step := range log.Steps() {
 			again.Add(step)
 		}
-		if diff := cmp.Diff(log.Subjects, again.Subjects); diff != "" {
+		if diff := cmp.Diff(log.Subjects, again.Subjects, cmpopts.EquateEmpty()); diff != "" {
 			t.Error(diff)
 		}
 	})

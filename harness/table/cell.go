@@ -13,10 +13,13 @@ import (
 // two, since one of them might then separate thousands.
 func (t *Table) Number(column int, what string) (float64, error) {
 	cell := t.Cell(column)
-	text := strings.Replace(cell, "−", "-", 1)
-	if at := strings.LastIndexAny(text, ".,"); at >= 0 {
+	text := cell
+	if rest, found := strings.CutPrefix(cell, "−"); found {
+		text = "-" + rest
+	}
+	if at := max(strings.IndexByte(text, '.'), strings.IndexByte(text, ',')); at >= 0 {
 		mark := text[at]
-		if at > 4 && grouped.MatchString(text[:at]) && strings.IndexByte(text, mark) == at {
+		if at > 4 && grouped.MatchString(text[:at]) {
 			text = ungroup.Replace(text[:at]) + text[at:]
 			at = strings.IndexByte(text, mark)
 		}
@@ -48,14 +51,14 @@ var wholeWithZeros = regexp.MustCompile(`^(\d+)[.,](0{1,2}|0{4,})$`)
 
 // Whole reads a whole number.
 func Whole(cell string) (n int, ok bool) {
+	if n, err := strconv.Atoi(cell); err == nil {
+		return n, true
+	}
 	if strings.Contains(cell, "e+") || strings.Contains(cell, "E+") { // as NumPy's savetxt writes
 		number, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)
 		return int(number), err == nil && number == math.Trunc(number) && math.Abs(number) < 1e15
 	}
-	if strings.ContainsAny(cell, ".,") {
-		cell = wholeWithZeros.ReplaceAllString(cell, "$1")
-	}
-	n, err := strconv.Atoi(cell)
+	n, err := strconv.Atoi(wholeWithZeros.ReplaceAllString(cell, "$1"))
 	return n, err == nil
 }
 

@@ -4,7 +4,7 @@ import "testing"
 
 func TestNumber(t *testing.T) {
 	read := func(cell string) (float64, error) {
-		return (&Table{cells: []string{cell}, decimal: map[int]byte{}}).Number(0, "it")
+		return (&Table{cells: []string{cell}, decimal: make([]byte, 1)}).Number(0, "it")
 	}
 	for cell, want := range map[string]float64{
 		"3": 3, "-0,5": -0.5, "1e-3": 0.001, "1,232.5": 1232.5, "1.232,5": 1232.5, "−1\u00a0232,5": -1232.5, "12345.5": 12345.5,

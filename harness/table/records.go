@@ -1,56 +1,81 @@
 package table
 
 import (
-	"bytes"
+	"bufio"
 	"encoding/csv"
+	"errors"
+	"io"
+	"slices"
 	"strings"
-
-	"earlymark/harness/textfile"
 )
 
-// records cuts text into rows of cells at one separator, where a space means any white space.
+// records cuts text into rows of trimmed cells at one separator, where a space means any white space.
 type records struct {
-	text      []byte
-	separator rune
-	reader    *csv.Reader
-	start     int // of the last record
+	rest      string
+	separator byte
+	line      int // of rest
+	cells     []string
+	buffer    *bufio.Reader
 }
 
-func newRecords(text []byte, separator rune) *records {
+var errOpenQuote = errors.New("a quotation mark opens a cell and never properly closes it; " +
+	"put the cell in quotes and double the quotes inside it")
+
+func newRecords(text string, separator byte) *records {
 	if separator == ' ' {
-		text = bytes.ReplaceAll(text, []byte("\t"), []byte(" "))
+		text = strings.ReplaceAll(text, "\t", " ")
 	}
-	r := &records{text: text, separator: separator, reader: newReader(text, separator)}
-	r.reader.LazyQuotes = true // 5" nails is a fine cell
-	return r
+	return &records{rest: text, separator: separator, line: 1, buffer: bufio.NewReader(nil)}
 }
 
-func newReader(text []byte, separator rune) *csv.Reader {
-	reader := csv.NewReader(bytes.NewReader(text))
-	reader.Comma, reader.FieldsPerRecord, reader.ReuseRecord = separator, -1, true
-	reader.TrimLeadingSpace = separator != '\t'
-	return reader
-}
-
+// next returns the next row, which holds until the next call, and the line where it starts.
 func (r *records) next() (cells []string, line int, err error) {
-	r.start = int(r.reader.InputOffset())
-	if cells, err = r.reader.Read(); err != nil {
-		return nil, textfile.Line(r.text, r.start), err
+	if r.rest == "" {
+		return nil, r.line, io.EOF
 	}
-	line, _ = r.reader.FieldPos(0)
-	return cells, line, nil
+	line = r.line
+	row, rest, _ := strings.Cut(r.rest, "\n")
+	if strings.IndexByte(row, '"') >= 0 {
+		cells, err = r.quoted()
+		return cells, line, err
+	}
+	// Most rows have no quotes, and their cells can share the text's memory.
+	r.rest, r.line, r.cells = rest, line+1, r.cells[:0]
+	for more := true; more; {
+		cell := row
+		at := strings.IndexByte(row, r.separator)
+		if more = at >= 0; more {
+			cell, row = row[:at], row[at+1:]
+		}
+		if cell = strings.TrimSpace(cell); cell != "" || r.separator != ' ' {
+			r.cells = append(r.cells, cell)
+		}
+	}
+	return r.cells, line, nil
 }
 
-// wellQuoted trims the cells. It is false if a stray quote may have swallowed the rows after it.
-func (r *records) wellQuoted(cells []string) bool {
-	spansLines := false
+// quoted is lenient within a line, where 5" nails is a fine cell. A row that spans lines must be
+// strictly right, or a stray quote could swallow the rows after it.
+func (r *records) quoted() ([]string, error) {
+	cells, size, err := r.readCSV(true)
+	if err == nil && slices.ContainsFunc(cells, func(cell string) bool { return strings.Contains(cell, "\n") }) {
+		_, _, err = r.readCSV(false)
+	}
+	r.line += strings.Count(r.rest[:size], "\n")
+	r.rest = r.rest[size:]
 	for i, cell := range cells {
-		spansLines = spansLines || strings.Contains(cell, "\n")
 		cells[i] = strings.TrimSpace(cell)
 	}
-	if !spansLines {
-		return true
+	if err != nil {
+		return cells, errOpenQuote
 	}
-	_, err := newReader(r.text[r.start:r.reader.InputOffset()], r.separator).Read()
-	return err == nil
+	return cells, nil
+}
+
+func (r *records) readCSV(lenient bool) (cells []string, size int, err error) {
+	r.buffer.Reset(strings.NewReader(r.rest))
+	reader := csv.NewReader(r.buffer)
+	reader.Comma, reader.LazyQuotes, reader.TrimLeadingSpace = rune(r.separator), lenient, r.separator != '\t'
+	cells, err = reader.Read()
+	return cells, int(reader.InputOffset()), err
 }

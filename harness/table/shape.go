@@ -1,19 +1,20 @@
 package table
 
 import (
+	"io"
 	"slices"
 	"strings"
 )
 
 // separators are in order of trust: a decimal comma or a space inside a cell is common, and a tab
 // or semicolon inside one is not.
-var separators = []rune{'\t', ';', ',', '|', ' '}
+var separators = []byte{'\t', ';', ',', '|', ' '}
 
 // sampleRows is how far down the header, and the evidence for a separator, may be.
 const sampleRows = 200
 
 // findShape leaves the table just before its first row of data.
-func (t *Table) findShape(text []byte, needed []Names) {
+func (t *Table) findShape(text string, needed []Names) {
 	var best [][]string
 	bestVotes, separator := -1, separators[0]
 	for _, candidate := range separators {
@@ -47,22 +48,21 @@ func (t *Table) findShape(text []byte, needed []Names) {
 	}
 }
 
-func (t *Table) skip(text []byte, separator rune, rows int) {
+func (t *Table) skip(text string, separator byte, rows int) {
 	t.records = newRecords(text, separator)
 	for range rows {
 		_, t.Line, _ = t.records.next() // the sample has read these already
 	}
 }
 
-func sample(text []byte, separator rune) (rows [][]string) {
+func sample(text string, separator byte) (rows [][]string) {
 	const most = 4 << 20
 	r := newRecords(text[:min(len(text), most)], separator)
 	for len(rows) < sampleRows {
 		cells, _, err := r.next()
-		if err != nil {
+		if err == io.EOF {
 			break
 		}
-		r.wellQuoted(cells)
 		rows = append(rows, slices.Clone(cells))
 	}
 	if len(rows) == 0 {
@@ -72,13 +72,13 @@ func sample(text []byte, separator rune) (rows [][]string) {
 }
 
 // findHeader finds the first row that names all the needed columns. A title or a post may hold
-// the same words, so with spaces for separators the next row must be as wide.
-func findHeader(rows [][]string, needed []Names, separator rune) int {
+// the same words, so with spaces for separators the rows below must be as wide.
+func findHeader(rows [][]string, needed []Names, separator byte) int {
 	for at, row := range rows {
 		if len(needed) == 0 || slices.ContainsFunc(needed, func(names Names) bool { return find(row, names) < 0 }) {
 			continue
 		}
-		if filled(row) > 1 && (separator != ' ' || at+1 == len(rows) || used(rows[at+1]) == used(row)) {
+		if width, votes := commonWidth(rows[at+1:]); filled(row) > 1 && (separator != ' ' || votes == 0 || width == used(row)) {
 			return at
 		}
 	}
@@ -110,10 +110,15 @@ func filled(row []string) int {
 
 // isData tells a row from a title or from a header of unknown names. Such a header shows by having
 // no digit where all the other rows have one in their id, and a last cell that no other row has.
-func isData(row []string, rows [][]string, separator rune) bool {
+func isData(row []string, rows [][]string, separator byte) bool {
 	if filled(row) < 2 || separator == ' ' && filled(row) != 2 {
 		// A damaged first row is no title, and shows by an id like the last row's.
-		last := rows[len(rows)-1]
+		var last []string
+		for _, other := range rows {
+			if filled(other) > 1 {
+				last = other
+			}
+		}
 		stem := func(id string) string { return strings.TrimRight(id, "0123456789") }
 		return filled(row) > 0 && len(last) > 0 && stem(row[0]) != row[0] && stem(row[0]) == stem(last[0]) && stem(last[0]) != last[0]
 	}

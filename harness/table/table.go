@@ -12,6 +12,7 @@ import (
 	"io"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"earlymark/harness/textfile"
 )
@@ -36,7 +37,7 @@ type Table struct {
 	cells   []string
 	// margin counts the empty columns to the left of a table without a header.
 	margin  int
-	decimal map[int]byte // by column
+	decimal []byte // by column
 	err     error
 }
 
@@ -65,8 +66,9 @@ func OpenBare(path string, needed ...Names) (*Table, error) {
 	if len(bytes.TrimSpace(text)) == 0 {
 		return nil, fmt.Errorf("%s: the file is empty", path)
 	}
-	t := &Table{Path: path, decimal: map[int]byte{}}
-	t.findShape(text, needed)
+	t := &Table{Path: path}
+	t.findShape(unsafe.String(unsafe.SliceData(text), len(text)), needed) // nothing writes to it again
+	t.decimal = make([]byte, max(t.Width, len(t.Header)))
 	for _, column := range needed {
 		if i := t.Column(column); i >= 0 && find(t.Header[i+1:], Names{t.Header[i]}) >= 0 {
 			return nil, textfile.Errorf(path, t.Line, "two columns are named %q; remove one", t.Header[i])
@@ -100,9 +102,8 @@ func (t *Table) Next() bool {
 		switch {
 		case err == io.EOF:
 			return false
-		case err != nil || !t.records.wellQuoted(t.cells):
-			t.err = t.Errorf("a quotation mark opens a cell and never properly closes it; " +
-				"put the cell in quotes and double the quotes inside it")
+		case err != nil:
+			t.err = t.Errorf("%w", err)
 		case used(t.cells) == 0 || t.Header != nil && slices.Equal(t.cells, t.Header): // as in files joined by cat
 		case used(t.cells) > t.margin+t.Width:
 			t.err = t.Errorf("the row has %d columns and the table %d; put a cell that holds %q in quotes",
