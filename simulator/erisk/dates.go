@@ -12,18 +12,18 @@ const (
 	discussionZone = "+00:00"
 )
 
-// formatDate gives an undated post the first instant of 1970, since clients parse every date.
-func formatDate(date collection.Date, zone string) string {
+// appendDate gives an undated post the first instant of 1970, since clients parse every date.
+func appendDate(text []byte, date collection.Date, zone string) []byte {
 	if date == collection.NoDate {
 		date = 0
 	}
-	text := date.Time().AppendFormat(make([]byte, 0, 40), time.RFC3339) // the one layout with a fast path
+	text = date.Time().AppendFormat(text, time.RFC3339) // the one layout with a fast path
 	text = append(text[:len(text)-len("Z")], '.')
 	micro := (int(date%1e6) + 1e6) % 1e6
 	for unit := 100_000; unit >= 1000 || unit > 0 && micro%1000 != 0; unit /= 10 {
 		text = append(text, byte('0'+micro/unit%10))
 	}
-	return string(append(text, zone...))
+	return append(text, zone...)
 }
 
 // date counts a date that cannot be read, and takes it as none: the rest of the round is still good.

@@ -61,12 +61,21 @@ var errShape = errors.New(`the body must be one JSON list of {"nick": …, "deci
 // ReadDecisions hands each entry of a POST's body to take, and stops at the first error. Other
 // fields are ignored. It may overwrite the body.
 func ReadDecisions(body []byte, take func(*Entry) error) error {
+	rest, taken, err := skim(body, take)
+	if err != nil {
+		return err
+	}
+	return decode(rest, taken, take)
+}
+
+// decode reads a list from which so many entries have been taken.
+func decode(body []byte, taken int, take func(*Entry) error) error {
 	d := jsontext.NewDecoder(bytes.NewBuffer(body), lenient)
 	if token, err := d.ReadToken(); err != nil || token.Kind() != '[' {
 		return errShape
 	}
 	var entry Entry
-	for n := 1; ; n++ {
+	for n := taken + 1; ; n++ {
 		token, err := d.ReadToken()
 		if err == nil && token.Kind() == ']' {
 			break

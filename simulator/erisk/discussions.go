@@ -31,6 +31,7 @@ type comment struct {
 }
 
 func writeDiscussions(to *bytes.Buffer, round Round) error {
+	date := func(m collection.Message) string { return string(appendDate(nil, m.Date, discussionZone)) }
 	discussions := make([]discussion, len(round.Posts))
 	for i, p := range round.Posts {
 		messages := []collection.Message{{Title: p.Title, Text: p.Text, Date: p.Date}}
@@ -57,12 +58,12 @@ func writeDiscussions(to *bytes.Buffer, round Round) error {
 		}
 		first := messages[0]
 		d := discussion{
-			ID: thread, Author: author(first), Date: formatDate(first.Date, discussionZone),
+			ID: thread, Author: author(first), Date: date(first),
 			Body: first.Text, Title: first.Title, Number: &round.Number, Subject: p.Nick,
 		}
 		for n, m := range messages[1:] {
 			d.Comments = append(d.Comments, comment{
-				ID: id(n + 1), Author: author(m), Date: formatDate(m.Date, discussionZone),
+				ID: id(n + 1), Author: author(m), Date: date(m),
 				Body: m.Text, Parent: id(m.Parent), Title: m.Title,
 			})
 		}

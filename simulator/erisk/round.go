@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -28,14 +29,13 @@ type Post struct {
 	collection.Post
 }
 
+// A writing also has an id and a redditor, both integers, of which a client needs neither.
 type writing struct {
-	ID       int64  `json:"id"`
-	Number   *int   `json:"number"`
-	Nick     string `json:"nick"`
-	Redditor int64  `json:"redditor"`
-	Title    string `json:"title"`
-	Content  string `json:"content"`
-	Date     string `json:"date"`
+	Number  *int   `json:"number"`
+	Nick    string `json:"nick"`
+	Title   string `json:"title"`
+	Content string `json:"content"`
+	Date    string `json:"date"`
 }
 
 // lenient takes the broken characters that real posts have.
@@ -47,15 +47,28 @@ func (f Feed) Write(to *bytes.Buffer, round Round) error {
 	if f == Discussions {
 		return writeDiscussions(to, round)
 	}
-	writings := make([]writing, len(round.Posts))
+	// Reflection would take a fifth of the server's time.
+	text := append(to.AvailableBuffer(), '[')
 	for i, p := range round.Posts {
-		subject, _ := Number(p.Nick)
-		writings[i] = writing{
-			ID: postID(round.Number, subject), Number: &round.Number, Nick: p.Nick, Redditor: int64(subject),
-			Title: p.Title, Content: p.Text, Date: formatDate(p.Date, writingZone),
+		if i > 0 {
+			text = append(text, ',')
 		}
+		subject, _ := Number(p.Nick)
+		text = strconv.AppendInt(append(text, `{"id":`...), postID(round.Number, subject), 10)
+		text = strconv.AppendInt(append(text, `,"number":`...), int64(round.Number), 10)
+		text = appendText(append(text, `,"nick":`...), p.Nick)
+		text = strconv.AppendInt(append(text, `,"redditor":`...), int64(subject), 10)
+		text = appendText(append(text, `,"title":`...), p.Title)
+		text = appendText(append(text, `,"content":`...), p.Text)
+		text = append(appendDate(append(text, `,"date":"`...), p.Date, writingZone), `"}`...)
 	}
-	return json.MarshalWrite(to, writings, lenient)
+	_, err := to.Write(append(text, ']'))
+	return err
+}
+
+func appendText(to []byte, text string) []byte {
+	to, _ = jsontext.AppendQuote(to, text) // what is not UTF-8 is replaced
+	return to
 }
 
 // postID is Cantor's pairing, from 1. At eRisk's size it fits the 32 bits that a client may expect.
