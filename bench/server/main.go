@@ -80,8 +80,8 @@ func (b *bench) run() (err error) {
 	}
 	used := server.ProcessState.SysUsage().(*syscall.Rusage)
 	fmt.Printf("%d teams × %d runs: all %d scores and their alerts are stored\n", b.teams, b.runs, scores)
-	fmt.Printf("%.2f s in all; the server used %.2f s of CPU and %d MB\n", took.Seconds(),
-		(server.ProcessState.UserTime() + server.ProcessState.SystemTime()).Seconds(), used.Maxrss<<10/1e6)
+	fmt.Printf("%.2f s in all; the server used %.2f s of CPU (%.2f s in the kernel) and %d MB\n", took.Seconds(),
+		(server.ProcessState.UserTime() + server.ProcessState.SystemTime()).Seconds(), server.ProcessState.SystemTime().Seconds(), used.Maxrss<<10/1e6)
 	fmt.Println(latencies(players))
 	return nil
 }

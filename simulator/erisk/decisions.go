@@ -29,6 +29,9 @@ type Entry struct{ nick, decision, score []byte }
 // Nick is empty if the entry has none.
 func (e *Entry) Nick() string { return string(e.nick) }
 
+// Number is that of the nick.
+func (e *Entry) Number() (number int, ok bool) { return Number(e.nick) }
+
 // Alert reads the decision, which may be spelled 1, 1.0, true or "1".
 func (e *Entry) Alert() (bool, error) {
 	switch string(e.decision) {

@@ -5,10 +5,7 @@
 // replay. No error quotes a post.
 package erisk
 
-import (
-	"strconv"
-	"strings"
-)
+import "strconv"
 
 // A Feed is the endpoint that hands out rounds.
 type Feed string
@@ -29,13 +26,19 @@ const nickPrefix = "subject"
 func Nick(number int) string { return nickPrefix + strconv.Itoa(number) }
 
 // Number undoes [Nick].
-func Number(nick string) (number int, ok bool) {
-	digits, ok := strings.CutPrefix(nick, nickPrefix)
-	if !ok || digits == "" || digits[0] < '1' && digits != "0" {
+func Number[Text string | []byte](nick Text) (number int, ok bool) {
+	const mostDigits = 9
+	digits := len(nick) - len(nickPrefix)
+	if digits < 1 || digits > mostDigits || string(nick[:len(nickPrefix)]) != nickPrefix || digits > 1 && nick[len(nickPrefix)] == '0' {
 		return 0, false
 	}
-	number, err := strconv.Atoi(digits)
-	return number, err == nil
+	for i := len(nickPrefix); i < len(nick); i++ {
+		if nick[i] < '0' || nick[i] > '9' {
+			return 0, false
+		}
+		number = 10*number + int(nick[i]-'0')
+	}
+	return number, true
 }
 
 // A Result is a run's standing decision on a subject. Sequence is the round of the alert or else of

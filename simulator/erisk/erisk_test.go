@@ -8,6 +8,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/go-cmp/cmp"
 
 	"earlymark/harness/collection"
@@ -63,6 +64,26 @@ func TestPostsArriveAsTheyLeft(t *testing.T) {
 		got, err := feed.Read(write(t, feed, round))
 		if diff := cmp.Diff(round, got); err != nil || diff != "" {
 			t.Errorf("%s: %v\n%s", feed, err, diff)
+		}
+	}
+}
+
+func TestTextIsQuotedAsTheLibraryDoes(t *testing.T) {
+	for _, odd := range []string{"é", "😢"} {
+		checkQuoting(t, odd)
+	}
+	for b := range 256 {
+		checkQuoting(t, string([]byte{byte(b)}))
+	}
+}
+
+func checkQuoting(t *testing.T, odd string) {
+	const plain = "twenty plain letters"
+	for at := range len(plain) + 1 {
+		text := plain[:at] + odd + plain[at:]
+		want, _ := jsontext.AppendQuote([]byte("x"), text)
+		if got := appendText([]byte("x"), text); !bytes.Equal(got, want) {
+			t.Fatalf("got %q, want %q", got, want)
 		}
 	}
 }

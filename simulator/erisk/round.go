@@ -66,11 +66,6 @@ func (f Feed) Write(to *bytes.Buffer, round Round) error {
 	return err
 }
 
-func appendText(to []byte, text string) []byte {
-	to, _ = jsontext.AppendQuote(to, text) // what is not UTF-8 is replaced
-	return to
-}
-
 // postID is Cantor's pairing, from 1. At eRisk's size it fits the 32 bits that a client may expect.
 func postID(round, subject int) int64 {
 	sum := int64(round + subject)

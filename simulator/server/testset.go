@@ -15,23 +15,24 @@ type testSet struct {
 	*collection.Collection
 	feed   erisk.Feed
 	rounds int
-	// order lists the subjects of the first round, by number. The others are never heard of.
-	order []int
+	// byNumber lists all subjects, and order those of the first round. The others are never heard of.
+	byNumber, order []int
+	// sizes gives the number of posts in each round.
+	sizes []int
 	// nicks and lengths, the histories', are by subject.
 	nicks   []string
 	lengths []int
-	byNick  map[string]int
 }
 
 func newTestSet(c *collection.Collection) *testSet {
-	t := &testSet{Collection: c, feed: erisk.Writings, rounds: c.Rounds(), byNick: map[string]int{}}
-	for i, s := range c.Subjects {
+	t := &testSet{Collection: c, feed: erisk.Writings, rounds: c.Rounds(), byNumber: c.Order()}
+	t.sizes = make([]int, t.rounds+1)
+	for _, s := range c.Subjects {
 		t.nicks, t.lengths = append(t.nicks, erisk.Nick(s.Number)), append(t.lengths, len(s.Posts))
-		if len(s.Posts) > 0 {
-			t.byNick[t.nicks[i]] = i
-		}
-		if slices.ContainsFunc(s.Posts, func(p collection.Post) bool { return p.Thread != nil }) {
-			t.feed = erisk.Discussions
+		for round := range s.Posts {
+			if t.sizes[round]++; s.Posts[round].Thread != nil {
+				t.feed = erisk.Discussions
+			}
 		}
 	}
 	t.order = slices.DeleteFunc(c.Order(), func(i int) bool { return t.lengths[i] == 0 })
@@ -40,7 +41,7 @@ func newTestSet(c *collection.Collection) *testSet {
 
 // round counts from 0, as the protocol does.
 func (t *testSet) round(number int) erisk.Round {
-	round := erisk.Round{Number: number, Posts: make([]erisk.Post, 0, len(t.order))}
+	round := erisk.Round{Number: number, Posts: make([]erisk.Post, 0, t.sizes[number])}
 	for _, i := range t.order {
 		if number < t.lengths[i] {
 			round.Posts = append(round.Posts, erisk.Post{Nick: t.nicks[i], Post: t.Subjects[i].Posts[number]})
@@ -58,10 +59,11 @@ func (t *testSet) readStep(body []byte, round int) (trace.Step, error) {
 	const passed, alerted = 1, 2
 	decided, scores := make([]byte, len(t.Subjects)), make([]float64, len(t.Subjects))
 	err := erisk.ReadDecisions(body, func(e *erisk.Entry) error {
-		subject, known := t.byNick[e.Nick()]
-		if !known {
+		number, ok := e.Number()
+		if !ok || number >= len(t.byNumber) || t.lengths[t.byNumber[number]] == 0 {
 			return fmt.Errorf("there is no subject %s", textfile.Quote(e.Nick()))
 		}
+		subject := t.byNumber[number]
 		if decided[subject] != 0 {
 			return fmt.Errorf("subject %s is listed twice", textfile.Quote(e.Nick()))
 		}
@@ -87,7 +89,7 @@ func (t *testSet) readStep(body []byte, round int) (trace.Step, error) {
 		return trace.Step{}, fmt.Errorf("the list lacks %s: %s; send every subject of round 0, ended and alerted ones too",
 			textfile.Count(len(missing), "subject"), textfile.Some(missing))
 	}
-	step := trace.Step{Round: round, Subjects: make([]int, 0, len(t.order)), Scores: scores[:0]}
+	step := trace.Step{Round: round, Subjects: make([]int, 0, t.sizes[round-1]), Scores: scores[:0]}
 	for subject, length := range t.lengths {
 		if round <= length {
 			step.Subjects, step.Scores = append(step.Subjects, subject), append(step.Scores, scores[subject])
