@@ -16,6 +16,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"syscall"
 	"time"
@@ -61,6 +62,7 @@ func (b *bench) run() (err error) {
 		return err
 	}
 	address, _ := bufio.NewReader(stdout).ReadString('\n')
+	loading := cpuSoFar(server.Process.Pid)
 	players := make([]*player, b.teams)
 	group, playing := errgroup.WithContext(ctx)
 	for team := range players {
@@ -80,10 +82,24 @@ func (b *bench) run() (err error) {
 	}
 	used := server.ProcessState.SysUsage().(*syscall.Rusage)
 	fmt.Printf("%d teams × %d runs: all %d scores and their alerts are stored\n", b.teams, b.runs, scores)
-	fmt.Printf("%.2f s in all; the server used %.2f s of CPU (%.2f s in the kernel) and %d MB\n", took.Seconds(),
-		(server.ProcessState.UserTime() + server.ProcessState.SystemTime()).Seconds(), server.ProcessState.SystemTime().Seconds(), used.Maxrss<<10/1e6)
+	total := server.ProcessState.UserTime() + server.ProcessState.SystemTime()
+	fmt.Printf("%.2f s in all; the server used %.2f s of CPU to load, %.2f s to serve, and %d MB\n",
+		took.Seconds(), loading.Seconds(), (total - loading).Seconds(), used.Maxrss<<10/1e6)
 	fmt.Println(latencies(players))
 	return nil
+}
+
+// cpuSoFar is 0 for a process that has ended.
+func cpuSoFar(pid int) (used time.Duration) {
+	const tick = 10 * time.Millisecond
+	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+	if fields := strings.Fields(string(stat)); len(fields) > 14 {
+		for _, field := range fields[13:15] { // in the program and in the kernel
+			ticks, _ := strconv.Atoi(field)
+			used += time.Duration(ticks) * tick
+		}
+	}
+	return used
 }
 
 func (b *bench) prepare() error {

@@ -50,13 +50,26 @@ func openJournal(dir string) (*journal, error) {
 		return j, nil
 	}
 	if errors.Is(err, fs.ErrNotExist) {
-		j.entry, err = store.ReadJSON[entry](j.entryPath())
+		err = j.readEntry()
 	}
 	if err != nil {
 		j.close()
 		return nil, err
 	}
 	return j, nil
+}
+
+// readEntry lets the user delete an entry that is damaged: the rounds tell their feed.
+func (j *journal) readEntry() (err error) {
+	if j.entry, err = store.ReadJSON[entry](j.entryPath()); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	for _, j.Feed = range []erisk.Feed{erisk.Writings, erisk.Discussions} {
+		if _, err = j.round(0); err == nil {
+			break
+		}
+	}
+	return err
 }
 
 func (j *journal) close() { _ = j.lock.Unlock() } // the lock goes with the process at the latest
