@@ -31,7 +31,7 @@ func TestPythonDescribes(t *testing.T) {
 	if got := fmt.Sprint(d.Name, d.Options, d.Prepares, d.Trains, d.Schedule, d.Grid); got != "mirrormap[answer:list size:2] false true {exponential map[c:8 max:3 min:1]} map[c:[1 2]]" {
 		t.Errorf("got %s", got)
 	}
-	for _, file := range []string{"/mirror.py", "/imported_late.py", "/lexicon.txt", "/grpc/__init__.py", "/earlymark/_serve.py"} {
+	for _, file := range []string{"/mirror.py", "/imported_late.py", "/imported_by_name.py", "/weights.json", "/lexicon.txt", "/grpc/__init__.py", "/earlymark/_serve.py"} {
 		if !slices.ContainsFunc(d.Files, func(path string) bool { return strings.HasSuffix(path, file) }) {
 			t.Errorf("the files lack %s", file)
 		}
@@ -69,6 +69,7 @@ func TestPythonAnswers(t *testing.T) {
 		"alerts":  "{[0 1 2 3] [false false true true]} <nil>",
 		"workers": "{[0 1 2 3] []} <nil>",
 		"none":    "TypeError: the scorer returned None",
+		"dict":    "TypeError: the scorer returned a dict",
 		"raise":   "KeyError: 'word'",
 		"exit":    "the plugin exited with status 4",
 	} {

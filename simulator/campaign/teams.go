@@ -29,7 +29,7 @@ type Team struct {
 
 var (
 	tokenShape = regexp.MustCompile(`^([\w~=+-][\w.~=+-]*)?$`)
-	quotedText = regexp.MustCompile(`"[^"]+"|'[^']{2,}'`)
+	quotedText = regexp.MustCompile(`"[^"]+"|'[^'\s]{2,}'`)
 )
 
 // ReadTeams reads a teams file. No error shows a token.
@@ -41,7 +41,7 @@ func ReadTeams(path string) (*Teams, error) {
 	top, _, err := decode(path, string(text))
 	if err != nil { // the parser quotes what it found
 		cause := quotedText.ReplaceAllString(strings.TrimPrefix(err.Error(), path), "…")
-		return nil, fmt.Errorf("%s%s (names and tokens go in quotes)", path, cause)
+		return nil, fmt.Errorf("%s%s (each team starts with [[team]], and names and tokens go in quotes)", path, cause)
 	}
 	teams := &Teams{Path: path}
 	if err := teams.read(newSection(top)); err != nil {
@@ -85,7 +85,7 @@ func (t *Teams) read(top *section) error {
 func readToken(s *section, key string) string {
 	token := strings.TrimSpace(expand(s, s.text(key, "")))
 	if !tokenShape.MatchString(token) {
-		s.failf("%s goes into URLs, so it may hold only letters, digits and - _ . ~ = +", key)
+		s.failf("%s goes into URLs, so it may hold only letters, digits and - _ . ~ = +; a variable is written ${NAME}", key)
 	}
 	return token
 }

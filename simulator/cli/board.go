@@ -101,7 +101,7 @@ func (a *app) load(s *scenario, options leaderboard.Options, dirs []string) ([]s
 			return nil, fmt.Errorf("%s %w", dir, err)
 		}
 		if boards = a.labelled(boards); len(boards) == 0 {
-			return nil, fmt.Errorf("%s has no runs on a labelled test set; give the campaign its truth and run it again", dir)
+			return nil, fmt.Errorf("%s has no runs on a labelled test set; give the campaign its truth and run it again, or export a run and score it", dir)
 		}
 		folders = append(folders, leaderboard.Folder{Dir: filepath.Clean(dir), Boards: boards})
 	}

@@ -45,6 +45,9 @@ func (a *app) pluginCheck() *cobra.Command {
 				}
 				launch.Args, launch.Bundled = []string{self, "plugin", "serve", args[0]}, true
 			}
+			if i := slices.IndexFunc(launch.Args, func(word string) bool { return word == "--option" || word == "--task" }); i >= 0 {
+				return fmt.Errorf("%s comes after the command, and so would go to the plugin's program; put it before", launch.Args[i])
+			}
 			config := sdk.Config{Task: sdk.Task(strings.ToLower(task))}
 			if !slices.Contains([]sdk.Task{"", sdk.Early, sdk.Classify}, config.Task) {
 				return fmt.Errorf("unknown task %q (choose early or classify)", task)

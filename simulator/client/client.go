@@ -72,6 +72,9 @@ func Play(ctx context.Context, c Config) (played Played, err error) {
 		return played, err
 	}
 	defer g.journal.close()
+	if g.journal.rounds == 0 && g.Server.lacksRun(ctx, len(c.Runs)-1) {
+		return played, fmt.Errorf("the team has fewer than %d runs on the server, so nothing was sent; pick runs with --run", len(c.Runs))
+	}
 	if g.Runs, err = g.journal.enter(c.Runs, c.Changed, c.Display.Notef); err != nil {
 		return played, err
 	}

@@ -85,11 +85,15 @@ func newFixture(t *testing.T, serverRuns int) *fixture {
 	web := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		f.mu.Lock()
 		defer f.mu.Unlock()
+		w.Header().Set("Connection", "close")          // or net/http would itself repeat a GET
+		if strings.Contains(r.URL.Path, "/results/") { // it changes nothing
+			s.ServeHTTP(w, r)
+			return
+		}
 		r.Header.Del(erisk.RoundHeader) // as other servers do
 		if f.requests = append(f.requests, r.Method); r.Method == http.MethodPost {
 			f.requests[len(f.requests)-1] = filepath.Base(r.URL.Path)
 		}
-		w.Header().Set("Connection", "close") // or net/http would itself repeat a GET
 		forward := func(w http.ResponseWriter) { s.ServeHTTP(w, r) }
 		if f.meddle == nil || !f.meddle(len(f.requests), w, forward) {
 			forward(w)
@@ -299,7 +303,9 @@ func TestSaysWhenTheTeamHasMoreRunsOnTheServer(t *testing.T) {
 
 func TestSaysWhenTheTeamHasFewerRunsOnTheServer(t *testing.T) {
 	f := newFixture(t, 1)
-	f.fails(`round 0 of run "own" (number 1)`, "there is no run 1")
+	if f.fails("fewer than 2 runs on the server"); len(f.requests) > 0 {
+		t.Errorf("it went on to %v", f.requests)
+	}
 	f.config.Runs = f.config.Runs[:1]
 	f.finishes()
 }

@@ -46,7 +46,7 @@ func (g *game) deliver(ctx context.Context, number int, bodies [][]byte, resumed
 		if doubt != nil {
 			return next, doubt
 		}
-		stuck := fmt.Errorf("the server stays at round %d after the answers of %s; if the team has more runs there, add them to the campaign",
+		stuck := fmt.Errorf("the server stays at round %d after the answers of %s; if the team has more runs there, add them after those in the campaign",
 			number, textfile.Count(len(bodies), "run"))
 		if err := tries.pause(ctx, stuck); err != nil {
 			return next, err

@@ -89,7 +89,7 @@ func (j *journal) enter(runs []Run, changed bool, notef func(string, ...any)) ([
 		rescheduled := run.Schedule.String() != before.Schedule.String()
 		if !changed && (rescheduled || run.System != before.System) {
 			return nil, fmt.Errorf("run %q is not the plugin, model and schedule with which run number %d (%q) began; "+
-				"put that back, or go on with the new plugin by adding --changed", run.Name, n, before.Name)
+				"put that back or, to go on with the new plugin's scores under the old schedule, add --changed", run.Name, n, before.Name)
 		}
 		if run.Schedule = before.Schedule; rescheduled {
 			notef("run %q keeps the schedule that it began with: %v", run.Name, run.Schedule)

@@ -143,6 +143,19 @@ func (s *Server) fetch(ctx context.Context, feed erisk.Feed, tries *retries) (ro
 	}
 }
 
+// lacksRun reports that the server knows the team's run 0 and not this one. Any doubt gives false,
+// since not every server shows results before the first answer.
+func (s *Server) lacksRun(ctx context.Context, run int) bool {
+	ask := func(run int) error {
+		request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.url("results")+"/"+strconv.Itoa(run), nil)
+		if err == nil {
+			_, err = s.do(request)
+		}
+		return err
+	}
+	return run > 0 && isMissing(ask(run)) && ask(0) == nil
+}
+
 // submit POSTs a run's answer to a round, once.
 func (s *Server) submit(ctx context.Context, run, round int, body []byte) error {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, s.url("submit")+"/"+strconv.Itoa(run), bytes.NewReader(body))

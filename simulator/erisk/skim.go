@@ -24,9 +24,10 @@ func skim(body []byte, take func(*Entry) error) (rest []byte, taken int, err err
 	var e Entry
 	for c := (cursor{text: body, at: 1}); ; taken++ {
 		start := c.at
-		if !(c.skip(`{"nick":`) && c.is(`"`) && c.span(nickBytes, &e.nick) && c.skip(`",`) &&
+		usual := c.skip(`{"nick":`) && c.is(`"`) && c.span(nickBytes, &e.nick) && c.skip(`",`) &&
 			c.skip(`"decision":`) && c.span(numberBytes, &e.decision) && c.skip(`,`) &&
-			c.skip(`"score":`) && c.span(numberBytes, &e.score) && c.skip(`},`) && bytes.HasPrefix(body[c.at:], []byte("{"))) {
+			c.skip(`"score":`) && c.span(numberBytes, &e.score) && c.skip(`},`) && bytes.HasPrefix(body[c.at:], []byte("{"))
+		if !usual {
 			body[start-1] = '['
 			return body[start-1:], taken, nil
 		}

@@ -77,7 +77,7 @@ func (r *Runner) replay(ctx context.Context, run *Run, set *Set, shard replay.Sh
 		task := r.Display.Start(fmt.Sprintf("%s: replaying %s%s", run.Name, set.Name, ofShard(shard)))
 		defer func() { task.End(err) }()
 		if err := r.load(ctx, run, p); err != nil {
-			return err
+			return fmt.Errorf("while loading: %w", err)
 		}
 		return replay.Run(ctx, set.Collection, shard, p, journal, task.Update)
 	})

@@ -19,6 +19,8 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"sync"
 	"time"
 
@@ -78,6 +80,7 @@ func Open(c Config) (_ *Server, err error) {
 			return nil, fmt.Errorf("team %q: %w", given.Name, err)
 		}
 	}
+	s.noteAbsentTeams()
 	if err := s.issueTokens(); err != nil {
 		return nil, err
 	}
@@ -112,6 +115,17 @@ func (s *Server) checkFolder() error {
 		return fmt.Errorf("%s holds a campaign on other posts; serve those, or name another folder with --out", s.Out)
 	}
 	return err
+}
+
+// noteAbsentTeams points out progress that no team claims, as after a change of name.
+func (s *Server) noteAbsentTeams() {
+	entries, _ := os.ReadDir(s.path()) // the folder has just been used
+	for _, entry := range entries {
+		name, isClock := strings.CutSuffix(entry.Name(), ".rounds")
+		if isClock && !slices.ContainsFunc(s.teams, func(t *team) bool { return store.FileName(t.name) == name }) {
+			s.Log.Printf("note: %s has the progress of %s, which the teams file does not name; a renamed team starts again at round 0", s.Out, name)
+		}
+	}
 }
 
 // Serve answers requests until ctx ends, and then lets those under way finish.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"log"
 	"net"
 	"os"
 	"path/filepath"
@@ -246,6 +247,14 @@ func TestARestartRefusesWhatWouldLoseProgress(t *testing.T) {
 	f.has(fmt.Sprint(f.tryOpen()), "dropped earlier")
 	f.config.Board.Posts = "others"
 	f.has(fmt.Sprint(f.tryOpen()), "other posts")
+}
+
+func TestARenamedTeamIsPointedOut(t *testing.T) {
+	f := newFixture(t)
+	var notes strings.Builder
+	f.config.Teams.List[0].Name, f.config.Log = "North", log.New(&notes, "", 0)
+	f.open()
+	f.has(notes.String(), "the progress of north")
 }
 
 func TestMissingTokensAreGeneratedOnce(t *testing.T) {

@@ -24,19 +24,22 @@ func Key(parts ...any) string {
 	return hex.EncodeToString(h.Sum(nil)[:16])
 }
 
-// Digest hashes what a file or folder holds, wherever it lies. Of a folder it leaves out a model's
-// manifest, what tools keep there, and the paths to skip.
+// Digest hashes what a file or folder holds, wherever it lies. It leaves out the paths to skip and,
+// of a folder, a model's manifest and what tools keep there.
 func Digest(path string, skip ...string) (string, error) {
 	info, err := os.Stat(path)
 	if err != nil {
 		return "", err
 	}
-	if !info.IsDir() {
-		return digestFile(path, info)
-	}
 	skipped := map[string]bool{}
 	for _, other := range append(skip, filepath.Join(path, manifestName)) {
 		skipped[absolute(other)] = true
+	}
+	if skipped[absolute(path)] {
+		return "", nil
+	}
+	if !info.IsDir() {
+		return digestFile(path, info)
 	}
 	digests := map[string]string{}
 	err = fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {

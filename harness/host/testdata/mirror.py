@@ -1,5 +1,6 @@
 """A plugin that shows what the Python SDK handed it, and answers in each way that the SDK takes."""
 
+import importlib
 import multiprocessing
 import sqlite3
 import sys
@@ -30,6 +31,10 @@ class Mirror(earlymark.Plugin):
     def load(self, setup):
         import imported_late  # noqa: F401
 
+        importlib.import_module("imported_by_name")
+        with open("weights.json") as weights:
+            weights.read()
+
         database = sqlite3.connect(setup.scratch_dir / "db")  # refuses any other thread
 
         def score(batch):
@@ -48,6 +53,8 @@ def answer(how, scores):
     if how == "workers":
         with multiprocessing.get_context("fork").Pool(2) as pool:
             return pool.map(abs, scores)
+    if how == "dict":
+        return dict.fromkeys(scores, 0.5)
     if how == "exit":
         sys.exit(4)
     if how == "raise":

@@ -51,7 +51,7 @@ func Find(model string) (string, error) {
 	if dir, ok := r.cached(); ok {
 		return dir, nil
 	}
-	return "", fmt.Errorf("model %s: %w into %s", model, ErrNotFetched, r.cache)
+	return "", fmt.Errorf("model %s: is no folder, and as a Hugging Face name is %w into %s", model, ErrNotFetched, r.cache)
 }
 
 // Files returns the paths in a model's folder that its scores depend on.

@@ -1,6 +1,6 @@
 """Between the wire's columns and the objects that an author sees."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence, Set
 from datetime import datetime, timedelta, timezone
 from itertools import chain, islice
 from typing import Any
@@ -39,5 +39,7 @@ def encode_answer(result: Scores | Answer | None) -> wire.Answer:
 
 
 def _as_list(values: Any) -> Sequence[Any]:
+    if isinstance(values, Mapping | Set):  # list() would take a dict's keys for scores
+        raise TypeError(f"the scorer returned a {type(values).__name__}, not a list in the order of the posts")
     plain = values.tolist() if hasattr(values, "tolist") else values
     return [plain] if isinstance(plain, float | int) else list(plain)

@@ -9,7 +9,7 @@ from earlymark import wire_pb2 as wire
 from earlymark._columns import decode_posts, encode_answer
 from earlymark._plugin import Config, Description, Plugin, Progress, Scorer, Setup, Subject, Training
 from earlymark._round import Round
-from earlymark._sources import sources
+from earlymark._sources import named, sources
 
 Send = Callable[[Any], None]
 
@@ -36,7 +36,7 @@ class Service:
                 schedule_kind=description.schedule.kind,
                 schedule_values=description.schedule.values,
                 grid={name: wire.Values(values=values) for name, values in description.grid.items()},
-                files=[*self._sources, *map(str, description.files)],
+                files=[*self._sources, *named(config.options.values(), Path.cwd()), *map(str, description.files)],
                 independent=description.independent,
             )
         )

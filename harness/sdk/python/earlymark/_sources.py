@@ -1,9 +1,10 @@
-"""Finds the code that a plugin's scores depend on, so that a change to it discards stored results."""
+"""Finds the code and data that a plugin's scores depend on, so that a change to it discards stored results."""
 
 import ast
+import os
 import sys
 import sysconfig
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from importlib.machinery import PathFinder
 from pathlib import Path
 
@@ -11,13 +12,15 @@ from pathlib import Path
 def sources() -> set[str]:
     """List the interpreter and the modules imported so far, less the standard library.
 
-    The author's own modules are also read for imports that have not run yet, such as one in `load`.
+    The author's own modules are also read for imports that have not run yet, such as one in `load`,
+    and for the names of files, such as a model's.
     """
     standard = sysconfig.get_path("stdlib")
     # Asking a lazy module for an attribute could import all of it.
     files = (getattr(module, "__dict__", {}).get("__file__") for module in list(sys.modules.values()))
     waiting = [file for file in files if isinstance(file, str)]
     found = {sys.executable}
+    data: set[str] = set()
     while waiting:
         file = waiting.pop()
         installed = "site-packages" in file or "dist-packages" in file
@@ -25,18 +28,42 @@ def sources() -> set[str]:
             continue
         found.add(file)
         if file.endswith(".py") and not installed:
-            for name in _imported_by(Path(file)):
-                waiting.extend(map(str, _files_of(name, Path(file))))
+            module = Path(file)
+            nodes = _nodes_of(module)
+            # The words in the SDK's own source name none of the author's files.
+            authors = module.parent != Path(__file__).parent
+            texts = {node.value for node in nodes if authors and isinstance(node, ast.Constant)}
+            for name in _imported_by(nodes):
+                waiting.extend(map(str, _files_of(name, module)))
+            waiting.extend(
+                named((f"{text}.py" for text in texts if isinstance(text, str)), module.parent)
+            )  # as import_module takes
+            data |= named(texts, module.parent) | named(texts, Path.cwd())
+    return found | data
+
+
+def named(values: Iterable[object], folder: Path) -> set[str]:
+    """List the files that some values name, and the folders that they name inside a folder."""
+    found = set()
+    for value in values:
+        if isinstance(value, str) and "\0" not in value:
+            path = os.path.normpath(folder / os.path.expanduser(value))
+            inside = Path(path).is_relative_to(folder) and Path(path) != folder
+            if (os.path.isfile(path) and not path.startswith(("/proc/", "/sys/"))) or (inside and os.path.isdir(path)):
+                found.add(path)
     return found
 
 
-def _imported_by(file: Path) -> Iterator[str]:
-    """Yield the top-level names that a module imports, and "" for its own package."""
+def _nodes_of(file: Path) -> list[ast.AST]:
     try:
-        tree = ast.parse(file.read_bytes())
+        return list(ast.walk(ast.parse(file.read_bytes())))
     except SyntaxError:  # the import, if it ever runs, says so
-        return
-    for node in ast.walk(tree):
+        return []
+
+
+def _imported_by(nodes: list[ast.AST]) -> Iterator[str]:
+    """Yield the top-level names that a module imports, and "" for its own package."""
+    for node in nodes:
         if isinstance(node, ast.Import):
             yield from (alias.name.partition(".")[0] for alias in node.names)
         elif isinstance(node, ast.ImportFrom):

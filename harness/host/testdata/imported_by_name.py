@@ -1,0 +1,1 @@
+"""Named only in a call of import_module."""
