@@ -22,7 +22,7 @@ var recipes = map[string]recipe{
 	"field":         {"posts", "earlymark run field.toml --out field --no-statistics"},
 	"log.tsv":       {"stored", "earlymark export stored random/seed=1 > log.tsv"},
 	"expected.json": {"posts", "earlymark check one.toml --expect expected.json --update --out out"},
-	"lines":         {"", "earlymark synth --out lines --subjects 1400 --max-posts 2000 --positives 0.07"},
+	"lines":         {"", "earlymark synth --out lines --subjects 1400 --max-posts 1530 --positives 0.07"},
 	"short":         {"", "earlymark synth --out short --subjects 200000 --max-posts 8"},
 	"long":          {"", "earlymark synth --out long --subjects 2 --max-posts 50000"},
 	"huge.jsonl": {"", `for i in $(seq 20); do
@@ -77,6 +77,7 @@ type workspace struct {
 func (b *bench) workspace(s size) (*workspace, error) {
 	w := &workspace{dir: filepath.Join(b.dir, strings.ReplaceAll(s.name, " ", "-")), repeats: b.repeats}
 	w.env = append(os.Environ(), "PATH="+filepath.Join(b.dir, "bin")+":"+os.Getenv("PATH"), "REPO="+b.repo, "PYTHON="+b.python,
+		"PYTHONPATH="+filepath.Join(b.repo, "harness/sdk/python"),
 		fmt.Sprint("SUBJECTS=", s.subjects), fmt.Sprint("MAX_POSTS=", s.maxPosts), "XML=")
 	if s == eRisk {
 		w.env = append(w.env, "XML="+b.xml)

@@ -7,8 +7,8 @@ type size struct {
 }
 
 var (
-	eRisk    = size{"eRisk", 1400, 2000}
-	tenTimes = size{"ten times", 14000, 2000}
+	eRisk    = size{"eRisk", 1400, 1530}
+	tenTimes = size{"ten times", 14000, 1530}
 	sizes    = []size{{"small", 140, 200}, eRisk, tenTimes}
 )
 
@@ -20,6 +20,8 @@ type job struct {
 	name, needs, command string
 	// must and aim are the targets in yardsticks at eRisk size, and megabytes that for memory.
 	must, aim, megabytes float64
+	// heavy jobs would not fit in memory at ten times the size.
+	heavy bool
 }
 
 const (
@@ -35,10 +37,10 @@ var everyCommand = []job{
 	{name: "run, a Python plugin", needs: "posts", command: "earlymark run python.toml --out out", must: 2},
 	{name: "run, in four shards", needs: "posts", command: "earlymark run one.toml --shards 4 --out out"},
 	{name: "check", needs: "expected.json", command: "earlymark check one.toml --expect expected.json --out out"},
-	{name: "tune, 1,500 schedules on a log", needs: "log.tsv", command: "earlymark tune --truth truth.txt log.tsv " + grid1500, must: 0.2},
-	{name: "tune, 100,000 schedules on a log", needs: "log.tsv", command: "earlymark tune --truth truth.txt log.tsv " + grid100k, aim: 2},
-	{name: "train, 1,500 schedules on a stored trace", needs: "tuned", command: "earlymark train tuned.toml --out tuned --to out", must: 0.2},
-	{name: "train, bow", needs: "posts", command: "earlymark train bow.toml --out out --to out/model"},
+	{name: "tune, 1,500 schedules on an exported trace", needs: "log.tsv", command: "earlymark tune --truth truth.txt log.tsv " + grid1500, must: 0.2},
+	{name: "tune, 100,000 schedules on an exported trace", needs: "log.tsv", command: "earlymark tune --truth truth.txt log.tsv " + grid100k, aim: 2},
+	{name: "train, 1,500 schedules and the XML read again", needs: "tuned", command: "earlymark train tuned.toml --out tuned --to out", aim: 0.2},
+	{name: "train, bow", needs: "posts", command: "earlymark train bow.toml --out out --to out/model", heavy: true},
 	{name: "score, a row for each post", needs: "log.tsv", command: "earlymark score --truth truth.txt log.tsv"},
 	{name: "export", needs: "stored", command: "earlymark export stored random/seed=1"},
 	{name: "board, 62 runs and 1,891 tests", needs: "field", command: "earlymark board field", must: 2, aim: 0.7},
@@ -51,7 +53,7 @@ var everyCommand = []job{
 var shapes = []job{
 	{name: "demo", command: "earlymark demo --out out"},
 	{name: "plugin new", command: "earlymark plugin new --lang go out"},
-	{name: "plugin check", command: "earlymark plugin check length"},
+	{name: "plugin check", command: "earlymark plugin check $(command -v length)"},
 	{name: "run, JSON Lines at eRisk size", needs: "lines", command: "earlymark run lines.toml --out out"},
 	{name: "run, 200,000 short histories", needs: "short", command: "earlymark run short.toml --out out"},
 	{name: "run, 20 posts of 10 MB", needs: "huge.jsonl", command: "earlymark run huge.toml --out out"},

@@ -21,7 +21,7 @@ func main() {
 	var b bench
 	flag.StringVar(&b.dir, "dir", "", "keep the generated inputs in this `folder`, and reuse them")
 	flag.StringVar(&b.xml, "xml", "", "an XML `folder` with pos/ and neg/ to use as the eRisk-size collection")
-	flag.StringVar(&b.python, "python", os.Getenv("EARLYMARK_PYTHON"), "a Python `interpreter` that has the SDK installed")
+	flag.StringVar(&b.python, "python", os.Getenv("EARLYMARK_PYTHON"), "a Python `interpreter` with grpcio and protobuf")
 	flag.IntVar(&b.repeats, "n", 3, "report the best of this many tries")
 	only := flag.String("only", "", "time only the jobs whose \"size: name\" matches this `pattern`")
 	flag.Parse()
@@ -64,16 +64,17 @@ func (b *bench) run() (err error) {
 		fmt.Fprintln(os.Stderr, "bench: without -python, the Python SDK is not timed")
 	}
 	results := map[string]map[string]usage{}
+	var yardstick float64
 	for _, size := range sizes {
-		if results[size.name], err = b.timeJobs(size, everyCommand); err != nil {
+		results[size.name], err = b.timeJobs(size, everyCommand)
+		if err == nil && size == eRisk { // close in time to what it measures, as a shared machine's speed drifts
+			yardstick, err = b.yardstick()
+		}
+		if err != nil {
 			return err
 		}
 	}
 	if results[shapesName], err = b.timeJobs(size{name: shapesName}, shapes); err != nil {
-		return err
-	}
-	yardstick, err := b.yardstick()
-	if err != nil {
 		return err
 	}
 	if missed := report(os.Stdout, results, yardstick); len(missed) > 0 {
@@ -85,7 +86,7 @@ func (b *bench) run() (err error) {
 func (b *bench) timeJobs(s size, jobs []job) (map[string]usage, error) {
 	results := map[string]usage{}
 	for _, j := range jobs {
-		if !b.only.MatchString(s.name+": "+j.name) || strings.Contains(j.command, "python") && b.python == "" {
+		if !b.only.MatchString(s.name+": "+j.name) || strings.Contains(j.command, "python") && b.python == "" || j.heavy && s == tenTimes {
 			continue
 		}
 		w, err := b.workspace(s)

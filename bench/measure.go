@@ -53,7 +53,7 @@ func (w *workspace) measure(command string) (usage, error) {
 	done := make(chan error)
 	go func() { done <- cmd.Wait() }()
 	peak := 0
-	for tick := time.Tick(25 * time.Millisecond); ; {
+	for tick := time.Tick(50 * time.Millisecond); ; {
 		select {
 		case <-tick:
 			own, shared := resident(fmt.Sprint(cmd.Process.Pid))
