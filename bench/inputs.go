@@ -23,6 +23,7 @@ var recipes = map[string]recipe{
 	"log.tsv":       {"stored", "earlymark export stored random/seed=1 > log.tsv"},
 	"expected.json": {"posts", "earlymark check one.toml --expect expected.json --update --out out"},
 	"lines":         {"", "earlymark synth --out lines --subjects 1400 --max-posts 1530 --positives 0.07"},
+	"million":       {"", "earlymark synth --out million --subjects 1950 --max-posts 1530 --positives 0.07"},
 	"short":         {"", "earlymark synth --out short --subjects 200000 --max-posts 8"},
 	"long":          {"", "earlymark synth --out long --subjects 2 --max-posts 50000"},
 	"huge.jsonl": {"", `for i in $(seq 20); do
@@ -33,6 +34,7 @@ var recipes = map[string]recipe{
 const (
 	xml    = `{ posts = "posts", truth = "truth.txt" }` + "\n"
 	random = "[[run]]\nname = 'random'\nplugin = 'baseline'\noptions = { model = 'random' }\n"
+	bow    = "holdout = 0\nrun = [{ name = 'bow', plugin = 'baseline', options = { model = 'bow' } }]"
 )
 
 func generated(name string) string {
@@ -40,11 +42,14 @@ func generated(name string) string {
 }
 
 var campaigns = map[string]string{
-	"one":    "test = " + xml + random,
-	"five":   "test = " + xml + random + "cross.seed = [1, 2, 3, 4, 5]",
-	"go":     "test = " + xml + "run = [{ name = 'go', command = ['length'] }]",
-	"python": "test = " + xml + "run = [{ name = 'python', command = ['${PYTHON}', '${REPO}/harness/sdk/python/examples/length.py'] }]",
-	"bow":    "holdout = 0\ntrain = " + xml + "run = [{ name = 'bow', plugin = 'baseline', options = { model = 'bow' } }]",
+	"one":     "test = " + xml + random,
+	"five":    "test = " + xml + random + "cross.seed = [1, 2, 3, 4, 5]",
+	"go":      "test = " + xml + "run = [{ name = 'go', command = ['length'] }]",
+	"python":  "test = " + xml + "run = [{ name = 'python', command = ['${PYTHON}', '${REPO}/harness/sdk/python/examples/length.py'] }]",
+	"bow":     "train = " + xml + bow,
+	"million": "train = { posts = 'million/posts.jsonl', truth = 'million/truth.txt' }\n" + bow,
+	"alone":   random,
+	"teams":   "team = [{ name = 'bench', token = 'bench', runs = 1 }]",
 	"tuned": "validation = " + xml + random + "tune = 'erde50'\nschedule = { kind = 'exponential', wait = 0 }\n" +
 		"grid = { min = '0.5:0.95:0.05', max = '0.991:1:0.001', c = '1:10,15,20,30,40,50' }",
 	// Many near ties, as on a real board, are the hard case for the paired tests.

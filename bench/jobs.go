@@ -20,13 +20,18 @@ type job struct {
 	name, needs, command string
 	// must and aim are the targets in yardsticks at eRisk size, and megabytes that for memory.
 	must, aim, megabytes float64
-	// heavy jobs would not fit in memory at ten times the size.
+	// heavy jobs take gigabytes of memory or disk at ten times the size, and are left out there.
 	heavy bool
 }
 
 const (
 	grid1500 = "--grid min=0.5:0.95:0.05 --grid max=0.991:1:0.001 --grid c=1:10,15,20,30,40,50"
 	grid100k = "--grid min=0.51:1:0.01 --grid max=0.9951:1:0.0001 --grid c=1:10 --grid wait=0:3"
+
+	serveAndSubmit = `sh -ec 'mkdir out; mkfifo out/url
+		earlymark serve one.toml --teams teams.toml --listen 127.0.0.1:0 --out out/served > out/url &
+		trap "kill $!; wait" EXIT
+		EARLYMARK_TOKEN=bench earlymark submit alone.toml --server "$(head -n 1 out/url)" --out out'`
 )
 
 var everyCommand = []job{
@@ -46,6 +51,9 @@ var everyCommand = []job{
 	{name: "board, 62 runs and 1,891 tests", needs: "field", command: "earlymark board field", must: 2, aim: 0.7},
 	{name: "compare", needs: "stored", command: "earlymark compare stored random/seed=1 random/seed=2"},
 	{name: "report, 62 runs", needs: "field", command: "earlymark report field"},
+	{name: "serve and submit, one run", needs: "posts", command: serveAndSubmit, heavy: true},
+	{name: "tasks", needs: "posts", command: "earlymark tasks five.toml --shards 4 --out out"},
+	{name: "task, one of four shards", needs: "posts", command: "earlymark task one.toml --run random --test test --shard 1/4 --out out"},
 	{name: "inspect", needs: "posts", command: "earlymark inspect posts --truth truth.txt"},
 	{name: "synth", command: "earlymark synth --out out --xml --subjects $SUBJECTS --max-posts $MAX_POSTS"},
 }
@@ -55,6 +63,7 @@ var shapes = []job{
 	{name: "plugin new", command: "earlymark plugin new --lang go out"},
 	{name: "plugin check", command: "earlymark plugin check $(command -v length)"},
 	{name: "run, JSON Lines at eRisk size", needs: "lines", command: "earlymark run lines.toml --out out"},
+	{name: "train, bow on a million posts", needs: "million", command: "earlymark train million.toml --out out --to out/model"},
 	{name: "run, 200,000 short histories", needs: "short", command: "earlymark run short.toml --out out"},
 	{name: "run, 20 posts of 10 MB", needs: "huge.jsonl", command: "earlymark run huge.toml --out out"},
 	{name: "run, 2 histories of 50,000 posts", needs: "long", command: "earlymark run long.toml --out out"},

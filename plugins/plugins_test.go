@@ -17,8 +17,8 @@ func TestEncoderPluginsPassTheChecks(t *testing.T) {
 		plugin sdk.Plugin
 		family string
 	}{
-		"bert":       {bert.Plugin{}, "bert"},
-		"distilbert": {distilbert.Plugin{}, "distilbert"},
+		"bert":       {bert.Plugin, "bert"},
+		"distilbert": {distilbert.Plugin, "distilbert"},
 		"lr-bert":    {lrbert.Plugin{}, "bert"},
 	} {
 		for _, task := range []sdk.Task{sdk.Early, sdk.Classify} {

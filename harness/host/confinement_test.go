@@ -142,6 +142,15 @@ func TestConfinedWritesOnlyItsOwnFolders(t *testing.T) {
 	probe(t, launch, allowed)
 }
 
+func TestConfinedFailureSaysSo(t *testing.T) {
+	for fault, said := range map[string]bool{"litter": true, "error": false} {
+		_, err := load(t, confined(t), sdk.Options{"fault": fault, "at": 1}).Score(t.Context(), round(1))
+		if err == nil || strings.Contains(err.Error(), "it is confined") != said {
+			t.Errorf("%s: %v", fault, err)
+		}
+	}
+}
+
 func TestConfinedCannotUndoIt(t *testing.T) {
 	launch := confined(t)
 	inFolder(t, launch, "test/s1.xml")

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"time"
 	"unicode"
@@ -44,11 +45,20 @@ func (o *overdue) Error() string {
 	return fmt.Sprintf("the plugin did not %s within %v", o.what, o.limit)
 }
 
+// refusedAccess matches what the system tells a plugin that meets its confinement.
+var refusedAccess = regexp.MustCompile(`(?i)permission denied|read-only file system|no such file|network is unreachable|name resolution|no such host`)
+
+const confinementHint = " (it is confined: it cannot read the campaign's data or results, writes only to its model and " +
+	"scratch folders, and has the network only in Prepare or with network = true)"
+
 // fail kills the plugin, so that its log is complete, and reports the cause.
 func (p *Process) fail(format string, args ...any) error {
 	p.box.Stop()
 	failure := &Failure{Cause: fmt.Sprintf(format, args...), Log: p.launch.Log}
 	failure.Tail = p.log.end(failure.Cause)
+	if p.box.Confined && !p.launch.Bundled && refusedAccess.MatchString(failure.Error()) {
+		failure.Cause += confinementHint
+	}
 	p.giveUp(failure)
 	return failure
 }

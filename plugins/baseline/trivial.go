@@ -20,11 +20,7 @@ func repeat(values ...float64) scoreFunc {
 
 // random is uniform from 0 to 1, and a pure function of seed, subject and round.
 var random = model{version: "1", classify: true, schedule: constant(0.5), load: func(_ options, setup sdk.Setup) (scoreFunc, error) {
-	width := 1
-	if setup.Task == sdk.Classify {
-		width = len(setup.Classes)
-	}
-	seed := mix(uint64(setup.Seed))
+	width, seed := setup.Width(), mix(uint64(setup.Seed))
 	return func(scores []float64, round int, post sdk.Post) []float64 {
 		bits := mix(seed+uint64(post.Subject)) + uint64(round)
 		for range width {

@@ -13,6 +13,6 @@ import (
 var bundled = map[string]sdk.Plugin{
 	"baseline":   baseline.Plugin{},
 	"lr-bert":    lrbert.Plugin{},
-	"distilbert": distilbert.Plugin{},
-	"bert":       bert.Plugin{},
+	"distilbert": distilbert.Plugin,
+	"bert":       bert.Plugin,
 }

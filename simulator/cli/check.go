@@ -13,7 +13,6 @@ import (
 	"earlymark/harness/textfile"
 	"earlymark/simulator/expect"
 	"earlymark/simulator/grid"
-	"earlymark/simulator/store"
 )
 
 func (a *app) checkCommand() *cobra.Command {
@@ -63,9 +62,9 @@ func (a *app) checkCommand() *cobra.Command {
 			if len(now.Boards) == 0 {
 				return c.Errorf("no test set has labels, so there is nothing to check")
 			}
-			differences := old.Compare(now)
+			differences, failed := old.Compare(now), slices.ContainsFunc(boards, hasFailure)
 			switch {
-			case update && anyFailed(boards):
+			case update && failed:
 				fmt.Fprintf(a.stderr, "%s is left as it was, since a run failed\n", path)
 				return errFailed
 			case update:
@@ -78,7 +77,7 @@ func (a *app) checkCommand() *cobra.Command {
 			if err := a.showDifferences(format, differences, path, tolerance); err != nil {
 				return err
 			}
-			if len(differences) > 0 || anyFailed(boards) {
+			if len(differences) > 0 || failed {
 				return errFailed
 			}
 			return nil
@@ -92,12 +91,6 @@ func (a *app) checkCommand() *cobra.Command {
 	cmd.Flags().Float64Var(&tolerance, "tolerance", expect.DefaultTolerance, "the largest difference that passes, in place of the file's")
 	registerFormat(cmd, &format)
 	return cmd
-}
-
-func anyFailed(boards []store.Board) bool {
-	return slices.ContainsFunc(boards, func(b store.Board) bool {
-		return slices.ContainsFunc(b.Runs, func(r store.Run) bool { return r.Error != "" })
-	})
 }
 
 func (a *app) showDifferences(format grid.Format, differences []expect.Difference, path string, tolerance float64) error {

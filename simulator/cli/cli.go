@@ -11,6 +11,7 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
@@ -78,6 +79,15 @@ func (a *app) root() *cobra.Command {
 // note tells the user something beside the results.
 func (a *app) note(format string, args ...any) {
 	fmt.Fprintf(a.stderr, "note: "+format+"\n", args...)
+}
+
+// failIf ends a command as failed if there are failures to tell of, and otherwise with err.
+func (a *app) failIf(failures string, err error) error {
+	if failures == "" {
+		return err
+	}
+	fmt.Fprintln(a.stderr, strings.TrimSuffix(failures, "\n"))
+	return errFailed
 }
 
 // takes is a command's rule for its arguments: from least to most of them, or any number from

@@ -21,7 +21,7 @@ var commands = []func(*app) *cobra.Command{
 	(*app).reportCommand,
 
 	// Plugins
-	(*app).plugin,
+	(*app).pluginCommand,
 
 	// Serving
 	(*app).serveCommand,

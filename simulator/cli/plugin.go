@@ -14,12 +14,13 @@ import (
 	"earlymark/simulator/scaffold"
 )
 
-func (a *app) plugin() *cobra.Command {
+func (a *app) pluginCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "plugin",
-		Short: "Start a plugin of your own, or check one",
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		Use:     "plugin",
+		Short:   "Start a plugin of your own, or check one",
+		Example: "  earlymark plugin new --lang go my-plugin\n  earlymark plugin check python3 plugin.py",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(a.pluginNew(), a.pluginCheck(), pluginServe())
 	return cmd

@@ -4,13 +4,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
-	"earlymark/runs"
 	"earlymark/simulator/campaign"
 	"earlymark/simulator/store"
 )
@@ -51,35 +47,6 @@ func (a *app) runCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) demoCommand() *cobra.Command {
-	var (
-		how    running
-		v      view
-		source bool
-	)
-	cmd := &cobra.Command{
-		Use:     "demo",
-		Short:   "Run a generated campaign from start to finish, offline, in seconds",
-		Example: "  earlymark demo\n  earlymark demo --campaign > campaign.toml",
-		Args:    takes(0, 0),
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			if source {
-				_, err := fmt.Fprint(a.stdout, runs.Demo)
-				return err
-			}
-			c, err := campaign.Parse("demo.toml", runs.Demo)
-			if err != nil {
-				return err
-			}
-			return a.runCampaign(cmd.Context(), c, &how, &v)
-		},
-	}
-	how.register(cmd)
-	cmd.Flags().BoolVar(&source, "campaign", false, "print the demo's campaign file, as a start for your own")
-	v.register(cmd)
-	return cmd
-}
-
 func (a *app) runCampaign(ctx context.Context, c *campaign.Campaign, how *running, v *view) error {
 	c.Params = c.Params.Including(c.RankBy)
 	if err := v.rehearse(c); err != nil {
@@ -99,23 +66,6 @@ func (a *app) runCampaign(ctx context.Context, c *campaign.Campaign, how *runnin
 	return shown
 }
 
-// save stores boards, and says what that does to those already in the folder.
-func (a *app) save(out string, boards ...store.Board) error {
-	results, err := store.Create(out)
-	if err != nil {
-		return err
-	}
-	for _, b := range boards {
-		for _, effect := range results.Effects(b) {
-			a.note("%s", effect)
-		}
-		if err := results.Save(b); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
 func (a *app) suggestReport(out string, boards []store.Board) {
 	for _, b := range boards {
 		if b.Truth.Classes != nil {
@@ -123,25 +73,4 @@ func (a *app) suggestReport(out string, boards []store.Board) {
 			return
 		}
 	}
-}
-
-// writeSubmissions gives each run on an unlabelled test set the file to hand in.
-func (a *app) writeSubmissions(out string, boards []store.Board) error {
-	for _, b := range boards {
-		dir := filepath.Join(out, "submissions", store.FileName(b.Name))
-		for _, run := range b.Runs {
-			if b.Truth.Classes != nil || run.Error != "" {
-				continue
-			}
-			if err := os.MkdirAll(dir, 0o777); err != nil {
-				return err
-			}
-			path := filepath.Join(dir, store.FileName(run.Name)+".csv")
-			if err := writeAtomically(path, func(w io.Writer) error { return export(w, ',', b, run) }); err != nil {
-				return err
-			}
-			a.note("run %q: its answers on %q are in %s", run.Name, b.Name, path)
-		}
-	}
-	return nil
 }

@@ -134,9 +134,10 @@ func TestInChromium(t *testing.T) {
 			t.Errorf("found %q, want only the page's own script", elements)
 		}
 	})
-	t.Run("no text leaves its figure", func(t *testing.T) {
+	t.Run("no text leaves its figure, even in a wide font", func(t *testing.T) {
 		if cut := evaluate[[]string](t, b, `
 			document.querySelectorAll("details").forEach(d => d.open = true);
+			document.querySelectorAll("svg").forEach(figure => figure.setAttribute("font-family", "monospace"));
 			[...document.querySelectorAll("svg text")].filter(e => {
 				const text = e.getBoundingClientRect(), figure = e.closest("svg").getBoundingClientRect();
 				return text.left < figure.left - 2 || text.right > figure.right + 2 || text.top < figure.top - 2 || text.bottom > figure.bottom + 2;

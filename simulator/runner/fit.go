@@ -7,6 +7,19 @@ import (
 	"earlymark/simulator/store"
 )
 
+// Fit takes a run as far as it goes without a test set: the result has its model's cost, its
+// schedule and its provenance.
+func (r *Runner) Fit(ctx context.Context, run *Run) (store.Run, error) {
+	result := store.Run{Name: run.Name, Team: run.Team, Axes: run.Axes, Provenance: run.provenance()}
+	model, err := r.Model(ctx, run)
+	if err != nil {
+		return result, err
+	}
+	result.Training, result.Provenance.Model = model.Cost, model.Digest
+	result.Schedule, result.Provenance.Tuning, err = r.schedule(ctx, run)
+	return result, err
+}
+
 // FitAll takes every run as far as [Runner.Fit] does, side by side, and has the plugins that
 // [Runner.Start] then returns share the cores. A run that fails has its Error.
 func (r *Runner) FitAll(ctx context.Context) []store.Run {

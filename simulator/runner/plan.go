@@ -62,11 +62,8 @@ func (r *Runner) plan(ctx context.Context, given campaign.Run) (*Run, error) {
 		}
 	}
 	d, err := r.describe(ctx, run)
-	if _, refused := errors.AsType[*host.ConfigError](err); refused {
+	if _, refused := errors.AsType[*host.ConfigError](err); refused || errors.Is(err, host.ErrCannotConfine) {
 		return nil, err
-	}
-	if errors.Is(err, host.ErrCannotConfine) {
-		return nil, fmt.Errorf("%w; if you trust the plugin, run it with --unconfined", err)
 	}
 	if run.Description, run.files = d.Description, d.files; err != nil {
 		run.Err = failed("to start", err)

@@ -115,19 +115,6 @@ func (r *Runner) Evaluate(ctx context.Context) ([]store.Board, error) {
 	return boards, nil
 }
 
-// Fit takes a run as far as it goes without a test set: the result has its model's cost, its
-// schedule and its provenance.
-func (r *Runner) Fit(ctx context.Context, run *Run) (store.Run, error) {
-	result := store.Run{Name: run.Name, Team: run.Team, Axes: run.Axes, Provenance: run.provenance()}
-	model, err := r.Model(ctx, run)
-	if err != nil {
-		return result, err
-	}
-	result.Training, result.Provenance.Model = model.Cost, model.Digest
-	result.Schedule, result.Provenance.Tuning, err = r.schedule(ctx, run)
-	return result, err
-}
-
 func (r *Runner) test(ctx context.Context, run *Run, test *Set, result store.Run, err error) store.Run {
 	var replayed Replayed
 	if err == nil {
@@ -147,12 +134,4 @@ func failed(step string, err error) error {
 		return fmt.Errorf("failed %w", err)
 	}
 	return fmt.Errorf("failed %s: %w", step, err)
-}
-
-// A memo does each piece of work once, however many runs ask for it.
-type memo[T any] struct{ calls sync.Map }
-
-func (m *memo[T]) do(key string, work func() (T, error)) (T, error) {
-	call, _ := m.calls.LoadOrStore(key, sync.OnceValues(work))
-	return call.(func() (T, error))()
 }

@@ -135,8 +135,3 @@ func (r *Runner) Accept(ctx context.Context, tasks []Task, failures []error) {
 		}
 	}
 }
-
-// settle gives a piece of work its outcome, so that it is not done.
-func (m *memo[T]) settle(key string, value T, err error) {
-	m.calls.Store(key, func() (T, error) { return value, err })
-}

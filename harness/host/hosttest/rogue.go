@@ -143,6 +143,8 @@ func misbehave(fault string, round sdk.Round, answer sdk.Answer) (sdk.Answer, er
 		panic("out of ideas")
 	case "error":
 		return answer, errors.New("no \x1b[31mluck")
+	case "litter":
+		return answer, os.WriteFile("notes.txt", nil, 0o666)
 	case "hang":
 		time.Sleep(time.Minute)
 	case "freeze":

@@ -21,7 +21,7 @@ type plugin interface {
 }
 
 var (
-	plugins = map[string]plugin{"bert": bert.Plugin{}, "distilbert": distilbert.Plugin{}}
+	plugins = map[string]plugin{"bert": bert.Plugin, "distilbert": distilbert.Plugin}
 	binary  = []string{"0", "1"}
 	colours = []string{"blue", "green", "red"}
 )
@@ -106,11 +106,11 @@ func TestCatchUpRoundsFeedTheHistory(t *testing.T) {
 	s := setup(t, sdk.Early, binary, sdk.Options{"model": modeltest.Tiny(t, "bert", "a", "b"), "epochs": 0, "concat": "concat2"})
 	missed := round("red")
 	missed.CatchUp = true
-	modeltest.Near(t, "scores", score(t, bert.Plugin{}, s, missed, round("blue")), score(t, bert.Plugin{}, s, round("blue red")), 0)
+	modeltest.Near(t, "scores", score(t, bert.Plugin, s, missed, round("blue")), score(t, bert.Plugin, s, round("blue red")), 0)
 }
 
 func TestOutputsAreMatchedToClassesByName(t *testing.T) {
-	p, post := bert.Plugin{}, round("some text")
+	p, post := bert.Plugin, round("some text")
 	ready := func(labels ...string) sdk.Options {
 		return sdk.Options{"model": modeltest.Tiny(t, "bert", labels...), "epochs": 0}
 	}
@@ -140,7 +140,7 @@ func TestEnsembleIsTheMean(t *testing.T) {
 	first, second := modeltest.Tiny(t, "bert", colours...), modeltest.Tiny(t, "distilbert", "red", "blue", "green")
 	scores := func(model string, others ...string) []float64 {
 		s := setup(t, sdk.Classify, colours, sdk.Options{"model": model, "ensemble": others, "epochs": 0})
-		return score(t, bert.Plugin{}, s, round("one", "and another"))
+		return score(t, bert.Plugin, s, round("one", "and another"))
 	}
 	want := scores(first)
 	for i, x := range scores(second) {
@@ -158,12 +158,12 @@ func TestClassifierFineTunedElsewhere(t *testing.T) {
 		negative, positive = append(negative, math.Exp(logs[0])), append(positive, math.Exp(logs[1]))
 	}
 	s := setup(t, sdk.Early, binary, sdk.Options{"model": modeltest.Sentiment, "epochs": 0})
-	if d := modeltest.Must(distilbert.Plugin{}.Describe(s.Config)); d.Trains || len(d.Files) < 3 {
+	if d := modeltest.Must(distilbert.Plugin.Describe(s.Config)); d.Trains || len(d.Files) < 3 {
 		t.Errorf("Trains is %v and Files are %q", d.Trains, d.Files)
 	}
-	modeltest.Near(t, "second output", score(t, distilbert.Plugin{}, s, round(c.Texts...)), positive, 1e-5)
+	modeltest.Near(t, "second output", score(t, distilbert.Plugin, s, round(c.Texts...)), positive, 1e-5)
 	s.Options["labels"] = []string{"1", "0"}
-	modeltest.Near(t, "first output", score(t, distilbert.Plugin{}, s, round(c.Texts...)), negative, 1e-5)
+	modeltest.Near(t, "first output", score(t, distilbert.Plugin, s, round(c.Texts...)), negative, 1e-5)
 }
 
 func TestDefaultsAreThePapers(t *testing.T) {
@@ -195,7 +195,7 @@ func TestBadOptionsAreNamed(t *testing.T) {
 		{"max_tokens", 2}, {"precision", "fp16"}, {"device", "gpu"}, {"concat", "all"}, {"labels", binary}, {"dropout", 0.1},
 		{"ensemble", []string{model}},
 	} {
-		_, err := bert.Plugin{}.Describe(sdk.Config{Task: sdk.Early, Options: sdk.Options{"model": model, c.name: c.value}})
+		_, err := bert.Plugin.Describe(sdk.Config{Task: sdk.Early, Options: sdk.Options{"model": model, c.name: c.value}})
 		if err == nil || !strings.Contains(err.Error(), c.name+`"`) {
 			t.Errorf("%s = %v: got %v", c.name, c.value, err)
 		}

@@ -15,6 +15,7 @@ import (
 	"github.com/google/renameio/v2"
 
 	"earlymark/harness/sdk"
+	"earlymark/plugins/internal/encoder"
 	"earlymark/plugins/internal/wordpiece"
 )
 
@@ -42,7 +43,7 @@ func Fetch(ctx context.Context, model string, progress sdk.Progress) (string, er
 }
 
 func (r repository) fetch(ctx context.Context, progress sdk.Progress) (string, error) {
-	config, err := stat(ctx, r.name, r.revision, configName)
+	config, err := stat(ctx, r.name, r.revision, encoder.ConfigFile)
 	if errors.Is(err, errRefused) {
 		return "", fmt.Errorf("no such folder, and %w; check the name, and set HF_TOKEN if the model is private", err)
 	}
@@ -51,15 +52,22 @@ func (r repository) fetch(ctx context.Context, progress sdk.Progress) (string, e
 	}
 	// Every file comes from one commit, even if the branch moves meanwhile.
 	commit := config.commit
-	files := []remoteFile{config}
-	for _, name := range append(slices.Clone(wordpiece.FileNames), weightsName) {
+	dir := r.path("snapshots", commit)
+	if err := r.store(ctx, config, dir, progress); err != nil {
+		return "", fmt.Errorf("%s: %w", config.name, err)
+	}
+	if _, err := encoder.ReadConfig(dir); err != nil { // before gigabytes are fetched in vain
+		return "", err
+	}
+	var files []remoteFile
+	for _, name := range append(slices.Clone(wordpiece.FileNames), encoder.WeightsFile) {
 		file, err := stat(ctx, r.name, commit, name)
 		switch {
 		case err == nil:
 			files = append(files, file)
 		case !errors.Is(err, errAbsent):
 			return "", err
-		case name == weightsName:
+		case name == encoder.WeightsFile:
 			return "", fmt.Errorf("it has no %s, the one weight format that is read; save it with save_pretrained and name that folder", name)
 		default:
 			if err := writeFile(r.path(".no_exist", commit, name), ""); err != nil {
@@ -67,7 +75,6 @@ func (r repository) fetch(ctx context.Context, progress sdk.Progress) (string, e
 			}
 		}
 	}
-	dir := r.path("snapshots", commit)
 	for _, file := range files {
 		if err := r.store(ctx, file, dir, progress); err != nil {
 			return "", fmt.Errorf("%s: %w", file.name, err)

@@ -13,17 +13,14 @@ import (
 	"fmt"
 	"hash"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 
+	"earlymark/plugins/internal/encoder"
 	"earlymark/plugins/internal/wordpiece"
-)
-
-const (
-	configName  = "config.json"
-	weightsName = "model.safetensors"
 )
 
 // ErrNotFetched is what Find wraps for a model that Fetch has yet to download.
@@ -39,6 +36,9 @@ var (
 // model of the same name.
 func Find(model string) (string, error) {
 	if info, err := os.Stat(model); err == nil && info.IsDir() {
+		if _, err := encoder.ReadConfig(model); err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return "", err
+		}
 		if name := missing(model); name != "" {
 			return "", fmt.Errorf("model folder %s has no %s; save the model and its tokenizer there with save_pretrained", model, name)
 		}
@@ -56,12 +56,12 @@ func Find(model string) (string, error) {
 
 // Files returns the paths in a model's folder that its scores depend on.
 func Files(dir string) []string {
-	return append([]string{filepath.Join(dir, configName), filepath.Join(dir, weightsName)}, wordpiece.Files(dir)...)
+	return append([]string{filepath.Join(dir, encoder.ConfigFile), filepath.Join(dir, encoder.WeightsFile)}, wordpiece.Files(dir)...)
 }
 
 // Digest returns the SHA-256 of a model's weights in hex. In the cache that is their file's name.
 func Digest(dir string) (string, error) {
-	path, err := filepath.EvalSymlinks(filepath.Join(dir, weightsName))
+	path, err := filepath.EvalSymlinks(filepath.Join(dir, encoder.WeightsFile))
 	if err != nil {
 		return "", err
 	}
@@ -84,10 +84,10 @@ func sumFile(h hash.Hash, path string) (string, error) {
 // missing names a file that dir needs and lacks, if there is one.
 func missing(dir string) string {
 	switch {
-	case !exists(dir, configName):
-		return configName
-	case !exists(dir, weightsName):
-		return weightsName
+	case !exists(dir, encoder.ConfigFile):
+		return encoder.ConfigFile
+	case !exists(dir, encoder.WeightsFile):
+		return encoder.WeightsFile
 	case !exists(dir, "tokenizer.json") && !exists(dir, "vocab.txt"):
 		return "tokenizer.json or vocab.txt"
 	}

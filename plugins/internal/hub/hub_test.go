@@ -14,6 +14,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"earlymark/plugins/internal/encoder"
 )
 
 const commit = "0123456789abcdef0123456789abcdef01234567"
@@ -30,7 +32,7 @@ type mockHub struct {
 }
 
 func startHub(t *testing.T) *mockHub {
-	h := &mockHub{files: map[string]string{configName: "{}", "vocab.txt": "[UNK]\n", weightsName: strings.Repeat("weights ", 125)}}
+	h := &mockHub{files: map[string]string{encoder.ConfigFile: `{"model_type": "bert"}`, "vocab.txt": "[UNK]\n", encoder.WeightsFile: strings.Repeat("weights ", 125)}}
 	storage := httptest.NewServer(http.HandlerFunc(h.serveWeights))
 	front := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		h.Lock()
@@ -44,7 +46,7 @@ func startHub(t *testing.T) *mockHub {
 			w.WriteHeader(http.StatusUnauthorized)
 		case !ok || !strings.HasPrefix(r.URL.Path, "/org/tiny/resolve/"):
 			w.WriteHeader(http.StatusNotFound)
-		case name == weightsName:
+		case name == encoder.WeightsFile:
 			w.Header().Set("X-Linked-Etag", fmt.Sprintf(`"%x"`, sha256.Sum256([]byte(text))))
 			w.Header().Set("X-Linked-Size", fmt.Sprint(len(text)))
 			http.Redirect(w, r, storage.URL, http.StatusFound)
@@ -65,7 +67,7 @@ func startHub(t *testing.T) *mockHub {
 func (h *mockHub) serveWeights(w http.ResponseWriter, r *http.Request) {
 	h.Lock()
 	defer h.Unlock()
-	text := h.files[weightsName]
+	text := h.files[encoder.WeightsFile]
 	if h.garble {
 		text = strings.ToUpper(text)
 	}
@@ -102,7 +104,7 @@ func (h *mockHub) wantModel(t *testing.T) {
 			t.Errorf("%s holds %q, %v", file, text, err)
 		}
 	}
-	if got, err := Digest(dir); got != fmt.Sprintf("%x", sha256.Sum256([]byte(h.files[weightsName]))) {
+	if got, err := Digest(dir); got != fmt.Sprintf("%x", sha256.Sum256([]byte(h.files[encoder.WeightsFile]))) {
 		t.Errorf("digest %s, %v", got, err)
 	}
 }
@@ -167,11 +169,24 @@ func TestRefusals(t *testing.T) {
 	wantError(t, "org/typo", "check the name")
 	wantError(t, "../no/such/folder", "neither a folder nor")
 	wantError(t, t.TempDir(), "has no config.json")
-	delete(h.files, weightsName)
+	delete(h.files, encoder.WeightsFile)
 	wantError(t, "org/tiny", "has no model.safetensors")
 	t.Setenv("HF_HUB_OFFLINE", "1")
 	h.requests = 0
 	if wantError(t, "org/tiny", "HF_HUB_OFFLINE is set"); h.requests > 0 {
 		t.Errorf("%d requests while offline", h.requests)
 	}
+}
+
+func TestAnotherArchitectureIsRefusedBeforeItsWeights(t *testing.T) {
+	h := startHub(t)
+	h.files[encoder.ConfigFile] = `{"model_type": "roberta"}`
+	if wantError(t, "org/tiny", `"roberta" is not supported`); h.served > 0 {
+		t.Errorf("%d bytes of weights were fetched", h.served)
+	}
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, encoder.ConfigFile), []byte(h.files[encoder.ConfigFile]), 0o666); err != nil {
+		t.Fatal(err)
+	}
+	wantError(t, dir, `"roberta" is not supported`)
 }

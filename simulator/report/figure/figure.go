@@ -6,12 +6,10 @@
 package figure
 
 import (
-	"bytes"
 	"slices"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgsvg"
 
 	"earlymark/simulator/leaderboard"
 )
@@ -67,18 +65,4 @@ func (s Scene) lastRound(r leaderboard.Row) int {
 func (f *Figure) drawOn(c vg.Canvas) {
 	const margin = 2 // for the width of strokes at the edge
 	f.draw(draw.Crop(draw.NewCanvas(c, f.Width, f.Height), margin, -margin, margin, -margin))
-}
-
-// SVG is the figure as an SVG element, which is a whole file too. Its text is text, in any script.
-func (f *Figure) SVG() []byte {
-	c := vgsvg.New(f.Width, f.Height)
-	f.drawOn(c)
-	var file bytes.Buffer
-	_, _ = c.WriteTo(&file) // a buffer cannot fail
-	svg := file.Bytes()[bytes.Index(file.Bytes(), []byte("<svg")):]
-	// Few computers have Liberation Sans; the other fonts here have its widths. A pointed corner would
-	// overshoot its value, and might seem to cross a threshold.
-	svg = bytes.Replace(svg, []byte("<svg "), []byte(`<svg font-family="Liberation Sans,Arial,Helvetica,sans-serif" stroke-linejoin="round" `), 1)
-	// No text can match this, since a quotation mark in text is escaped.
-	return bytes.ReplaceAll(svg, []byte(`style="font-family:Liberation Sans;font-variant:normal;`), []byte(`style="`))
 }

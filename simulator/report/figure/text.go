@@ -45,12 +45,13 @@ func (p pen) face() font.Face {
 	return font.DefaultCache.Lookup(f, p.size)
 }
 
-func (p pen) width(text string) vg.Length {
-	face := p.face()
+func (p pen) width(text string) vg.Length { return widthIn(p.face(), text) }
+
+func widthIn(face font.Face, text string) vg.Length {
 	width := face.Width(text)
 	for _, r := range text {
 		if lacks(r) { // the font's stand-in is narrower than the letter that a browser will find
-			width += 0.3 * p.size
+			width += 0.3 * face.Font.Size
 		}
 	}
 	return width
