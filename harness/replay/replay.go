@@ -30,15 +30,17 @@ func Run(ctx context.Context, c *collection.Collection, shard Shard, scorer sdk.
 	width, answered := journal.Trace.Width(), journal.Trace.Rounds
 	var round sdk.Round
 	var step trace.Step
+	var due []collection.Post
 	for number := 1; ; number++ {
 		ended := func(i int) bool { return len(c.Subjects[i].Posts) < number }
 		if byNumber, byID = slices.DeleteFunc(byNumber, ended), slices.DeleteFunc(byID, ended); len(byID) == 0 {
 			return journal.Finish()
 		}
 		round = sdk.Round{Number: number, CatchUp: number <= answered, Posts: round.Posts[:0]}
+		due = gather(due[:0], c, byNumber, number)
 		for at, i := range byNumber {
 			position[i] = at
-			round.Posts = append(round.Posts, Post(c.Subjects[i].Number, c.Subjects[i].Posts[number-1]))
+			round.Posts = append(round.Posts, Post(c.Subjects[i].Number, due[at]))
 		}
 		answer, err := scorer.Score(ctx, round)
 		if err == nil && !round.CatchUp {
