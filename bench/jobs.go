@@ -66,5 +66,5 @@ var shapes = []job{
 	{name: "train, bow on a million posts", needs: "million", command: "earlymark train million.toml --out out --to out/model"},
 	{name: "run, 200,000 short histories", needs: "short", command: "earlymark run short.toml --out out"},
 	{name: "run, 20 posts of 10 MB", needs: "huge.jsonl", command: "earlymark run huge.toml --out out"},
-	{name: "run, 2 histories of 50,000 posts", needs: "long", command: "earlymark run long.toml --out out"},
+	{name: "run, 2 histories of up to 50,000 posts", needs: "long", command: "earlymark run long.toml --out out"},
 }

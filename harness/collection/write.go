@@ -6,11 +6,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
+	"golang.org/x/sync/errgroup"
 )
 
 // WriteJSONLines writes the posts, one on a line, to a new file.
@@ -41,21 +43,29 @@ func (c *Collection) WriteXML(dir string) error {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return err
 	}
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, s := range c.Subjects {
-		err := create(filepath.Join(dir, filepath.Base(s.ID)+".xml"), func(w *bufio.Writer) error {
-			fmt.Fprintf(w, "<INDIVIDUAL>\n<ID>%s</ID>\n", escapeXML.Replace(s.ID))
-			for _, post := range slices.Backward(s.Posts) {
-				fmt.Fprintf(w, "<WRITING>\n\t<TITLE> %s </TITLE>\n\t<DATE> %s </DATE>\n\t<INFO> reddit post </INFO>\n\t<TEXT> %s </TEXT>\n</WRITING>\n",
-					escapeXML.Replace(post.Title), post.Date.text(), escapeXML.Replace(post.Text))
-			}
-			_, err := w.WriteString("</INDIVIDUAL>\n")
-			return err
-		})
-		if err != nil {
-			return err
-		}
+		group.Go(func() error { return create(filepath.Join(dir, filepath.Base(s.ID)+".xml"), s.writeXML) })
 	}
-	return nil
+	return group.Wait()
+}
+
+func (s Subject) writeXML(w *bufio.Writer) error {
+	element := func(before, text string) {
+		_, _ = w.WriteString(before) // the last write reports any failure
+		_, _ = escapeXML.WriteString(w, text)
+	}
+	element("<INDIVIDUAL>\n<ID>", s.ID)
+	element("</ID>\n", "")
+	for _, post := range slices.Backward(s.Posts) {
+		element("<WRITING>\n\t<TITLE> ", post.Title)
+		element(" </TITLE>\n\t<DATE> ", post.Date.text())
+		element(" </DATE>\n\t<INFO> reddit post </INFO>\n\t<TEXT> ", post.Text)
+		element(" </TEXT>\n</WRITING>\n", "")
+	}
+	_, err := w.WriteString("</INDIVIDUAL>\n")
+	return err
 }
 
 // WriteTruth writes the labels to a new file.

@@ -11,7 +11,9 @@ var cusum = Kind{
 		drift, sum := v["drift"], 0.0
 		return func(h trace.History, signal []float64, from int) {
 			for i := from; i < len(signal); i++ {
-				sum = max(0, sum+h.Scores[i]-drift)
+				if sum = sum + h.Scores[i] - drift; sum < 0 {
+					sum = 0
+				}
 				signal[i] = sum
 			}
 		}

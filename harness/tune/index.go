@@ -3,6 +3,8 @@ package tune
 import (
 	"math"
 	"slices"
+
+	"earlymark/harness/schedule"
 )
 
 // An index finds first crossings without looking at most rounds. Rounds are cut into blocks, and a
@@ -45,23 +47,47 @@ func (x *index) bounds(list []bound, values []float64, extreme func([]float64) f
 	return list
 }
 
-// alerts fills in what Schedule.Alerts would give. lows are the bounds of the thresholds.
-func (x *index) alerts(alerts []int, thresholds []float64, lows []bound, wait int) {
-	first, _ := slices.BinarySearch(x.starts, wait+1)
+// A trial is one schedule being applied: its thresholds, their bounds, and the alerts found.
+type trial struct {
+	thresholds []float64
+	lows       []bound
+	// wait is the first round with a chance of an alert, from 0, and firstBlock the block that holds it.
+	wait, firstBlock int
+	alerts           []int
+}
+
+func (x *index) newTrial() trial {
+	return trial{thresholds: make([]float64, x.starts[len(x.starts)-1]), alerts: make([]int, len(x.signal))}
+}
+
+func (x *index) prepare(t *trial, s schedule.Schedule) {
+	s.Thresholds(t.thresholds)
+	t.lows, t.wait = x.bounds(t.lows, t.thresholds, slices.Min), s.Wait()
+	after, _ := slices.BinarySearch(x.starts, t.wait+1)
+	t.firstBlock = after - 1
+}
+
+// apply fills in the alerts that Schedule.Alerts would give. Each subject meets all the trials while
+// it is in the processor's cache.
+func (x *index) apply(trials []trial) {
 	for subject, peaks := range x.peaks {
-		alerts[subject] = 0
-	blocks:
-		for b := first - 1; b < len(peaks) && peaks[b].onward >= lows[b].onward; b++ {
-			if peaks[b].block < lows[b].block {
-				continue
-			}
-			signal := x.signal[subject]
-			for i, end := max(wait, x.starts[b]), min(x.starts[b+1], len(signal)); i < end; i++ {
-				if signal[i] >= thresholds[i] {
-					alerts[subject] = i + 1
-					break blocks
-				}
+		for i := range trials {
+			trials[i].alerts[subject] = x.firstCrossing(&trials[i], x.signal[subject], peaks)
+		}
+	}
+}
+
+func (x *index) firstCrossing(t *trial, signal []float64, peaks []bound) int {
+	lows := t.lows[:len(peaks)]
+	for b := t.firstBlock; b < len(peaks) && peaks[b].onward >= lows[b].onward; b++ {
+		if peaks[b].block < lows[b].block {
+			continue
+		}
+		for i, end := max(t.wait, x.starts[b]), min(x.starts[b+1], len(signal)); i < end; i++ {
+			if signal[i] >= t.thresholds[i] {
+				return i + 1
 			}
 		}
 	}
+	return 0
 }

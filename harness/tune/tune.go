@@ -119,21 +119,29 @@ func (s Search) searchSignal(ctx context.Context, base schedule.Schedule, axes [
 func (s Search) score(ctx context.Context, x *index, base schedule.Schedule, axes []axis, measures []metrics.Measure) []float64 {
 	n := points(axes)
 	values := make([]float64, n*len(measures))
-	workers := min(n, runtime.GOMAXPROCS(0))
+	// A batch is as many schedules as pay for fetching a subject, and fewer where each takes much room.
+	batch := max(1, min(32, 1<<21/(1+len(s.Labels)+s.Trace.Rounds)))
+	workers := min((n+batch-1)/batch, runtime.GOMAXPROCS(0))
 	var wg sync.WaitGroup
 	for worker := range workers {
 		wg.Go(func() {
 			candidate := schedule.Schedule{Kind: base.Kind, Values: maps.Clone(base.Values)}
-			alerts, thresholds := make([]int, len(s.Labels)), make([]float64, s.Trace.Rounds)
-			var lows []bound
-			for point := worker; point < n && ctx.Err() == nil; point += workers {
-				set(candidate.Values, axes, point)
-				candidate.Thresholds(thresholds)
-				lows = x.bounds(lows, thresholds, slices.Min)
-				x.alerts(alerts, thresholds, lows, candidate.Wait())
-				outcomes := metrics.Tally(s.Labels, alerts)
-				for i, m := range measures {
-					values[point*len(measures)+i] = m.Decision(outcomes)
+			trials := make([]trial, min(batch, n))
+			for i := range trials {
+				trials[i] = x.newTrial()
+			}
+			for from := worker * batch; from < n && ctx.Err() == nil; from += workers * batch {
+				trials = trials[:min(batch, n-from)]
+				for i := range trials {
+					set(candidate.Values, axes, from+i)
+					x.prepare(&trials[i], candidate)
+				}
+				x.apply(trials)
+				for i, t := range trials {
+					outcomes := metrics.Tally(s.Labels, t.alerts)
+					for j, m := range measures {
+						values[(from+i)*len(measures)+j] = m.Decision(outcomes)
+					}
 				}
 			}
 		})
