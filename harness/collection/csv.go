@@ -25,6 +25,7 @@ func readCSV(path string, how Labels, hasTruth bool) ([]part, error) {
 		return nil, err
 	}
 	id, text, title, date := t.Column(how.idColumn()), t.Column(textColumn), t.Column(titleColumn), t.Column(dateColumn)
+	clock, round := t.Column(timeColumn), t.Column(roundColumn)
 	if t.Header == nil {
 		id, text = 0, 1
 	}
@@ -32,7 +33,7 @@ func readCSV(path string, how Labels, hasTruth bool) ([]part, error) {
 	switch {
 	case hasTruth: // and Column is that file's
 	case t.Header != nil || how.Column != "":
-		label, err = how.column(t, how.Classify, id, text, title, date)
+		label, err = how.column(t, how.Classify, id, text, title, date, clock, round)
 	case t.Width == 3:
 		label = 2
 	case t.Width > 3:
@@ -46,7 +47,7 @@ func readCSV(path string, how Labels, hasTruth bool) ([]part, error) {
 		if !t.Has(text) || label >= 0 && !t.Has(label) {
 			return nil, t.Errorf("the row has too few columns; put a text that spans lines in quotes")
 		}
-		if len(set.rows) == 0 && date < 0 && !how.Classify {
+		if len(set.rows) == 0 && date < 0 && clock < 0 && !how.Classify {
 			for column, heading := range t.Header {
 				if column != id && column != text && column != title {
 					set.note = cmp.Or(set.note, unusedDates(path, heading, t.Cell(column)))
@@ -55,7 +56,7 @@ func readCSV(path string, how Labels, hasTruth bool) ([]part, error) {
 		}
 		set.rows = append(set.rows, row{
 			subject: table.Restore(t.Cell(id)), title: t.Cell(title), text: t.Cell(text),
-			date: t.Cell(date), label: t.Cell(label), place: t.Line,
+			date: stamp(t.Cell(date), t.Cell(clock)), round: roundOf(t.Cell(round)), label: t.Cell(label), place: t.Line,
 		})
 	}
 	if err := cmp.Or(t.Err(), checkIDs(path, set, how, t.Header == nil)); err != nil {

@@ -1,6 +1,7 @@
 package collection
 
 import (
+	"cmp"
 	"errors"
 	"slices"
 	"strconv"
@@ -64,6 +65,14 @@ func readDates(n int, text func(i int) string) ([]Date, int, error) {
 	return dates, 0, nil
 }
 
+// stamp joins a day and a time of day that a file keeps apart. Either may also be the whole date.
+func stamp(date, clock string) string {
+	if date != "" && strings.Contains(clock, ":") && !strings.Contains(date, ":") {
+		return date + " " + clock
+	}
+	return cmp.Or(date, clock)
+}
+
 // ParseDate reads one date, in any spelling that has a single meaning.
 func ParseDate(text string) (Date, error) {
 	dates, _, err := readDates(1, func(int) string { return text })
@@ -110,6 +119,9 @@ func (p *dateParser) parse(text string) (Date, bool) {
 	}
 	// Smaller numbers may be a spreadsheet's count of days, and are not guessed at.
 	if seconds, err := strconv.ParseFloat(text, 64); err == nil && seconds >= 1e8 && seconds < 1e13 {
+		if at := strings.IndexAny(text, "eE"); at >= 0 && at < 9 { // a spreadsheet has rounded it, as to 1.58E+09
+			return NoDate, false
+		}
 		if seconds >= 1e11 {
 			return Date(seconds * 1e3), true // milliseconds
 		}

@@ -27,8 +27,12 @@ func (l *loader) join(parts []part) ([]part, error) {
 			continue
 		}
 		before, whole := parts[i-1].file, &joined[len(joined)-1]
+		if before.path == p.file.path {
+			return nil, fmt.Errorf("%s is listed twice; list it once", before.path)
+		}
 		if before.chunk == 0 || before.chunk == p.file.chunk || whole.label != p.label {
-			return nil, fmt.Errorf("subject %s is in both %s and %s; remove one, or list it under skip in the campaign",
+			return nil, fmt.Errorf("subject %s is in both %s and %s; remove one, list it under skip in the campaign or, "+
+				"if they are parts of one history, name their folders chunk1, chunk2 and so on",
 				textfile.Quote(p.id), before.path, p.file.path)
 		}
 		whole.posts = append(whole.posts, p.posts...)
@@ -47,7 +51,24 @@ func (l *loader) join(parts []part) ([]part, error) {
 	if len(short) > 0 {
 		l.notef("%s: some subjects are in fewer than %d chunks: %s", l.name(), most, textfile.Some(short))
 	}
-	return joined, nil
+	return joined, l.checkChunks(parts)
+}
+
+// checkChunks refuses a gap, which would bring all later posts forward.
+func (l *loader) checkChunks(parts []part) error {
+	found := map[int]bool{}
+	for _, p := range parts {
+		if p.file.chunk > 0 {
+			found[p.file.chunk-1] = true
+		}
+	}
+	numbers := slices.Sorted(maps.Keys(found))
+	for i := 1; i < len(numbers); i++ {
+		if missing := numbers[i-1] + 1; numbers[i] != missing {
+			return fmt.Errorf("%s: has chunk %d and not chunk %d; add it", l.name(), numbers[i], missing)
+		}
+	}
+	return nil
 }
 
 func (l *loader) folderLabel(p part) string {

@@ -19,7 +19,7 @@ import (
 // readJSONLines reads a post from each JSON object of the text, or of the one list that it is.
 // The posts share the text's memory.
 func readJSONLines(path string, text []byte, how Labels, hasTruth bool) ([]part, error) {
-	keys := [...]table.Names{how.idColumn(), titleColumn, textColumn, dateColumn, labelColumn}
+	keys := [...]table.Names{how.idColumn(), titleColumn, textColumn, dateColumn, timeColumn, roundColumn, labelColumn}
 	if hasTruth {
 		keys[labelField] = nil
 	} else if how.Column != "" {
@@ -78,6 +78,8 @@ const (
 	titleField
 	textField
 	dateField
+	timeField
+	roundField
 	labelField
 	fields
 )
@@ -160,7 +162,8 @@ func (r *jsonReader) readObject(d *jsontext.Decoder) error {
 	}
 	r.rows = append(r.rows, row{
 		subject: values[subjectField], title: values[titleField], text: values[textField],
-		date: values[dateField], label: values[labelField], place: r.place,
+		date: stamp(values[dateField], values[timeField]), round: roundOf(values[roundField]),
+		label: values[labelField], place: r.place,
 	})
 	return nil
 }

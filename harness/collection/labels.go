@@ -23,7 +23,9 @@ var (
 	labelColumn = table.Names{"label", "class", "gold", "truth", "category", "prediction"}
 	textColumn  = table.Names{"text", "content", "body", "message", "comment", "post", "tweet"}
 	titleColumn = table.Names{"title"}
-	dateColumn  = table.Names{"date", "datetime", "timestamp", "created_utc", "created_at", "time"}
+	dateColumn  = table.Names{"date", "datetime", "timestamp", "created_utc", "created_at"}
+	timeColumn  = table.Names{"time"}
+	roundColumn = table.Names{"round", "sequence"}
 )
 
 // Limits on the number of classes, and on a label's bytes.

@@ -1,10 +1,13 @@
 package collection
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
+	"earlymark/harness/table"
 	"earlymark/harness/textfile"
 )
 
@@ -22,8 +25,20 @@ const (
 // A row is a post as any format gives it.
 type row struct {
 	subject, title, text, date, label string
+	// round is the post's number in its history plus 1, where the file gives one.
+	round int
 	// place is a line or an offset, whichever the format has at hand.
 	place int
+}
+
+func roundOf(cell string) int {
+	if cell == "" { // as in most files, and Whole is slow to refuse
+		return 0
+	}
+	if n, whole := table.Whole(cell); whole && n >= 0 {
+		return n + 1
+	}
+	return 0
 }
 
 // A part is what one file holds of one subject.
@@ -60,6 +75,12 @@ func atOffset(path string, text []byte) func(int, string, ...any) error {
 // hold each row's thread.
 func (set rowSet) parts(how Labels, threads []*Thread) ([]part, error) {
 	rows := set.rows
+	if slices.ContainsFunc(rows, func(r row) bool { return r.round > 0 }) && !how.Classify {
+		if i := slices.IndexFunc(rows, func(r row) bool { return r.round == 0 }); i >= 0 {
+			return nil, set.errorf(rows[i].place, "the round is not a whole number, as it is for other posts; number all or none")
+		}
+		slices.SortStableFunc(rows, func(a, b row) int { return cmp.Compare(a.round, b.round) })
+	}
 	dates, failed, err := readDates(len(rows), func(i int) string { return rows[i].date })
 	if err != nil {
 		return nil, set.errorf(rows[failed].place, "%w", err)

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 )
 
@@ -17,6 +18,8 @@ const maxDepth = 100
 type individual struct {
 	depth, roots int
 	inWriting    bool
+	// strangers says that a writing has an element which eRisk's lack.
+	strangers bool
 	// words holds titles and texts, and rest the id and dates, which need not be kept.
 	words, rest []byte
 	id          span
@@ -52,6 +55,9 @@ func (v *individual) readXML(path string, text []byte, id string) ([]part, error
 	id = strings.Clone(cmp.Or(v.id.in(rest), id))
 	if len(v.writings) == 0 {
 		return []part{{id: id}}, nil
+	}
+	if v.strangers && !slices.ContainsFunc(v.writings, func(w writing) bool { return w.text.seen }) {
+		return nil, set.errorf(v.writings[0].offset, "no <WRITING> has a <TEXT>; rename the element that holds the post")
 	}
 	v.rows = v.rows[:0]
 	for _, w := range v.writings {
@@ -90,6 +96,8 @@ func (v *individual) open(name []byte, offset int) error {
 		return v.startField(&v.writings[len(v.writings)-1].text, &v.words)
 	case is("DATE"):
 		return v.startField(&v.writings[len(v.writings)-1].date, &v.rest)
+	case !is("INFO"):
+		v.strangers = true
 	}
 	return nil
 }

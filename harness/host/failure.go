@@ -46,10 +46,10 @@ func (o *overdue) Error() string {
 }
 
 // refusedAccess matches what the system tells a plugin that meets its confinement.
-var refusedAccess = regexp.MustCompile(`(?i)permission denied|read-only file system|no such file|network is unreachable|name resolution|no such host`)
+var refusedAccess = regexp.MustCompile(`(?i)permission denied|read-only file system|no such file|network is unreachable|name resolution|no such host|unable to open`)
 
-const confinementHint = " (it is confined: it cannot read the campaign's data or results, writes only to its model and " +
-	"scratch folders, and has the network only in Prepare or with network = true)"
+const confinementHint = " (it is confined: it cannot read the campaign's data or results, writes only to its model " +
+	"folder and $TMPDIR, and has the network only in Prepare or with network = true)"
 
 // fail kills the plugin, so that its log is complete, and reports the cause.
 func (p *Process) fail(format string, args ...any) error {

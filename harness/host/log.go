@@ -79,7 +79,7 @@ func (l *log) scrub(text string) string {
 	l.mu.Lock()
 	sent := l.sent
 	l.mu.Unlock()
-	return withoutQuotes(text, sent)
+	return withoutPosts(text, sent)
 }
 
 func (l *log) Write(output []byte) (int, error) {

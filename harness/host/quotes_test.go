@@ -19,9 +19,14 @@ func TestWithoutQuotes(t *testing.T) {
 		"an error in 'error'":                                 "an error in '[post]'",
 		"a: 今夜も眠れ; b: Ich fühle mich so":                      "a: [post]; b: [post]",
 		"it's all too much":                                   "[post]",
+		`"Ich f\u00fchle mich so m\u00fcde"`:                  `"[post]"`,
+		`'Ich f\xfchle mich so m\xfcde'`:                      `'[post]'`,
+		`b'Ich f\xc3\xbchle mich so m\xc3\xbcde'`:             `b'[post]'`,
+		`"\\u4eca\\u591c\\u3082\\u7720"`:                      `"[post]"`,
+		`caf\u00e9 \U0001f622`:                                `caf\u00e9 \U0001f622`,
 		"nobody knows why":                                    "nobody knows why",
 	} {
-		if got := withoutQuotes(text, posts); got != want {
+		if got := withoutPosts(text, posts); got != want {
 			t.Errorf("%q became %q, want %q", text, got, want)
 		}
 	}

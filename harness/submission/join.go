@@ -56,5 +56,12 @@ func (j *join) check(path string) error {
 	if len(faults) == 0 {
 		return nil
 	}
+	lower := map[string]bool{}
+	for id := range j.unknown {
+		lower[strings.ToLower(id)] = true
+	}
+	if slices.ContainsFunc(missing, func(id string) bool { return lower[strings.ToLower(id)] }) {
+		faults[1] += " (letter case counts)"
+	}
 	return fmt.Errorf("%s: %s; a submission must have every id of the truth and no other", path, strings.Join(faults, ", and "))
 }

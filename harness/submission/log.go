@@ -114,13 +114,13 @@ func readRow(t *table.Table, roundAt, decisionAt, scoreAt int) (logRow, error) {
 	round, ok := table.Whole(t.Cell(roundAt))
 	if !ok || round < 1 || round > collection.MaxRounds {
 		return logRow{}, t.Errorf("the round must be a whole number from 1 (the first post) to %d, without separators, not %s",
-			collection.MaxRounds, textfile.Quote(t.Cell(roundAt)))
+			collection.MaxRounds, textfile.QuoteValue(t.Cell(roundAt)))
 	}
 	row := logRow{round: int32(round), line: int32(t.Line), score: math.NaN()}
 	if decisionAt >= 0 {
 		decision, ok := table.Binary(t.Cell(decisionAt))
 		if !ok {
-			return logRow{}, t.Errorf("the decision must be 0 or 1, not %s", textfile.Quote(t.Cell(decisionAt)))
+			return logRow{}, t.Errorf("the decision must be 0 or 1, not %s", textfile.QuoteValue(t.Cell(decisionAt)))
 		}
 		row.alert = decision == 1
 	}

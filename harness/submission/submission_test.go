@@ -57,6 +57,8 @@ func TestBadLogsAreRefused(t *testing.T) {
 		header + "s2,1,0,1\ns3,1,0,1\n":       `has 1 id not in the truth: "s3"`,
 		header + "s2,1,0,1\ns2,1,1,1\n":       `log.txt:4: subject "s2" has round 1 on line 3 too`,
 		header + "s2,1,2,1\n":                 `log.txt:3: the decision must be 0 or 1, not "2"`,
+		header + "s2,1,so alone,1\n":          `not (a text of 8 bytes)`,
+		header + "S2,1,0,1\n":                 `"S2" (letter case counts)`,
 		header + "s2,1,0.9,1\n":               `not "0.9"`,
 		header + "s2,1,,1\n":                  `the decision must be 0 or 1`,
 		header + "s2,1,1,NaN\n":               `the score must be a finite number`,

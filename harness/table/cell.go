@@ -27,7 +27,7 @@ func (t *Table) Number(column int, what string) (float64, error) {
 			t.decimal[column] = mark
 		} else if known != mark {
 			return 0, t.Errorf("%s %s has %q where earlier rows have %q; use one decimal mark and no thousands separator",
-				what, textfile.Quote(cell), mark, known)
+				what, textfile.QuoteValue(cell), mark, known)
 		}
 		if mark == ',' {
 			text = text[:at] + "." + text[at+1:]
@@ -35,7 +35,7 @@ func (t *Table) Number(column int, what string) (float64, error) {
 	}
 	number, err := strconv.ParseFloat(text, 64)
 	if err != nil || math.IsNaN(number) || math.IsInf(number, 0) {
-		return 0, t.Errorf("%s must be a finite number, not %s", what, textfile.Quote(cell))
+		return 0, t.Errorf("%s must be a finite number, not %s", what, textfile.QuoteValue(cell))
 	}
 	return number, nil
 }

@@ -70,15 +70,22 @@ func OpenBare(path string, needed ...Names) (*Table, error) {
 	t.findShape(unsafe.String(unsafe.SliceData(text), len(text)), needed) // nothing writes to it again
 	t.decimal = make([]byte, max(t.Width, len(t.Header)))
 	for _, column := range needed {
-		if i := t.Column(column); i >= 0 && find(t.Header[i+1:], Names{t.Header[i]}) >= 0 {
-			return nil, textfile.Errorf(path, t.Line, "two columns are named %q; remove one", t.Header[i])
+		if t.Column(column); t.err != nil {
+			return nil, t.err
 		}
 	}
 	return t, nil
 }
 
-// Column finds a column by its heading, or returns -1.
-func (t *Table) Column(names Names) int { return find(t.Header, names) }
+// Column finds a column by its heading, or returns -1. A heading that is there twice ends the
+// reading, with an error in Err.
+func (t *Table) Column(names Names) int {
+	i := find(t.Header, names)
+	if i >= 0 && t.err == nil && find(t.Header[i+1:], Names{t.Header[i]}) >= 0 {
+		t.err = t.Errorf("two columns are named %q; remove one", t.Header[i])
+	}
+	return i
+}
 
 func find(header []string, names Names) int {
 	for _, name := range names {

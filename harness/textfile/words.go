@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode"
 )
 
 // Count reads like "1 subject" or "3 subjects".
@@ -27,11 +28,22 @@ func Some(names []string) string {
 	return strings.Join(quoted, ", ")
 }
 
-// Quote shows a user's id or value in a message. What is long, or has the many words of a post
+// Quote shows a user's id or name in a message. What is long, or has the many words of a post
 // that slipped into the wrong column, is not shown.
-func Quote(value string) string {
-	if len(value) > 80 || len(strings.Fields(value)) > 4 {
-		return fmt.Sprintf("(a text of %d bytes)", len(value))
+func Quote(name string) string { return quoteUpTo(name, 4) }
+
+// QuoteValue is Quote for a cell that should hold a number, where two words already suggest a post.
+func QuoteValue(value string) string { return quoteUpTo(value, 1) }
+
+func quoteUpTo(text string, most int) string {
+	words := len(strings.Fields(text))
+	for _, r := range text {
+		if unicode.In(r, unicode.Han, unicode.Hiragana, unicode.Thai, unicode.Lao, unicode.Khmer, unicode.Myanmar) {
+			words++ // these scripts have no spaces
+		}
 	}
-	return strconv.Quote(value)
+	if len(text) > 80 || words > most {
+		return fmt.Sprintf("(a text of %d bytes)", len(text))
+	}
+	return strconv.Quote(text)
 }

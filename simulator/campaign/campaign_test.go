@@ -61,6 +61,8 @@ func TestRefusals(t *testing.T) {
 		"[train]\nposts = '${UNSET_HERE}'": "the variable UNSET_HERE is not set",
 		"\ntask = “early”":                 `c.toml:2: `,
 		"[train]\nposts = \"C:\\data\"":    "write paths with /",
+		"[train]\nposts = \"data\\train\"": "write paths with /",
+		run + "schedule = {threshold=0,5}": "decimal point",
 		run + "rank_by = 'f1'":             "rank_by belongs at the top",
 		"seed = '1'":                       "seed must be a whole number",
 		"holdout = 20":                     "holdout must be a share",

@@ -9,6 +9,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"earlymark/harness/collection"
 	"earlymark/harness/sdk"
@@ -98,6 +99,9 @@ func (c *Campaign) readSet(name string, table map[string]any) (*Set, error) {
 
 // resolve makes a path relative to the campaign's folder.
 func (c *Campaign) resolve(s *section, path string) string {
+	if strings.ContainsFunc(path, unicode.IsControl) { // as "data\truth.txt" has a tab
+		s.failf(`the path %q has a backslash, which TOML reads as an escape; write paths with /`, path)
+	}
 	if path = expand(s, path); path == "" || filepath.IsAbs(path) {
 		return path
 	}

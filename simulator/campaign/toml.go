@@ -66,7 +66,9 @@ func tooDeep(text string) (line int) {
 	return 0
 }
 
-// hint names the remedy for the slips that word processors and Windows paths cause.
+var decimalComma = regexp.MustCompile(`=\s*-?\d+,\d`)
+
+// hint names the remedy for the slips that word processors, Windows paths and other languages cause.
 func hint(text string, broken toml.ParseError) string {
 	lines := strings.Split(text, "\n")
 	switch line := lines[max(0, min(len(lines), broken.Position.Line)-1)]; {
@@ -76,6 +78,8 @@ func hint(text string, broken toml.ParseError) string {
 		return "; write paths with /"
 	case strings.Contains(line, "\u00a0"):
 		return "; the line has a no-break space"
+	case decimalComma.MatchString(line):
+		return "; write numbers with a decimal point"
 	}
 	return ""
 }

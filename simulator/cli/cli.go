@@ -73,6 +73,7 @@ func (a *app) root() *cobra.Command {
 	for _, command := range commands {
 		root.AddCommand(command(a))
 	}
+	offerValues(root)
 	return root
 }
 

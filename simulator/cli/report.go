@@ -30,7 +30,7 @@ func (a *app) reportCommand() *cobra.Command {
 		Long: "Write DIR/report.html, one file that works offline, and its figures for papers under DIR/figures.\n\n" +
 			"Folders are merged and ranked as by `earlymark board`. The page holds no post text without --posts.",
 		Example: "  earlymark report results\n" +
-			"  earlymark report results --run bow-erde5 --run bow-erde50 --out paper\n" +
+			"  earlymark report results --run bow/erde5 --run bow/erde50 --out paper\n" +
 			"  earlymark report results --subject subject123 --posts campaign.toml",
 		Args: takes(1, -1),
 		RunE: func(_ *cobra.Command, dirs []string) error {

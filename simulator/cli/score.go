@@ -91,6 +91,8 @@ func (a *app) readSubmissions(b store.Board, paths []string) ([]store.Run, error
 	for i, run := range runs {
 		if b.Task == sdk.Early && run.Trace.ScoresAfter(run.Trace.Rounds) == nil {
 			unscored = append(unscored, run.Name)
+		} else if ids := neverScored(b, run); len(ids) > 0 {
+			a.note("%s: has no score for %s; they come last in its rankings", paths[i], textfile.Some(ids))
 		}
 		if foreign := submission.Foreign(run.Trace.Classes, b.Truth); len(foreign) > 0 {
 			a.note("%s: the truth has no label %s, so those answers count as wrong", paths[i], textfile.Some(foreign))
@@ -100,4 +102,13 @@ func (a *app) readSubmissions(b store.Board, paths []string) ([]store.Run, error
 		a.note("no ranking measures for %s: found no column named score, or it is empty", textfile.Some(unscored))
 	}
 	return runs, nil
+}
+
+func neverScored(b store.Board, run store.Run) (ids []string) {
+	for i, h := range run.Trace.Subjects {
+		if len(h.Scores) == 0 {
+			ids = append(ids, b.Truth.IDs[i])
+		}
+	}
+	return ids
 }

@@ -56,7 +56,7 @@ func (e *Entry) wrong(field, want string, got []byte) error {
 	if len(got) == 0 {
 		return fmt.Errorf("subject %s lacks its %s, which must be %s", textfile.Quote(e.Nick()), field, want)
 	}
-	return fmt.Errorf("subject %s: the %s must be %s, not %s", textfile.Quote(e.Nick()), field, want, textfile.Quote(string(got)))
+	return fmt.Errorf("subject %s: the %s must be %s, not %s", textfile.Quote(e.Nick()), field, want, textfile.QuoteValue(string(got)))
 }
 
 var errShape = errors.New(`the body must be one JSON list of {"nick": …, "decision": 0 or 1, "score": …}`)

@@ -104,7 +104,7 @@ func explainMarks(s *sheet) {
 	}
 	for _, r := range filter(s.rows, leaderboard.Row.Failed) {
 		cause, _, _ := strings.Cut(r.Error, "\n")
-		s.note("Run %q: %s", r.Name, cause)
+		s.note("Run %q: %s", r.Name, strings.TrimSuffix(strings.TrimSuffix(cause, " and ends:"), "; its output ends:"))
 	}
 }
 
