@@ -16,10 +16,6 @@ func speed(delay *delayPenalty) Measure {
 	}
 }
 
-// Speed is 1 minus the median of the penalties for delay, which is not the penalty of the median
-// delay when the true positives are even in number.
-func Speed(out Outcomes, p float64) float64 { return (&delayPenalty{p: p}).speed(&out) }
-
 // A delayPenalty grows from 0 at the first post towards 1, the faster the higher p is.
 type delayPenalty struct {
 	p     float64
@@ -35,6 +31,8 @@ func newDelayPenalty(p float64) *delayPenalty {
 
 func (d *delayPenalty) compute(k int) float64 { return -1 + 2/(1+math.Exp(-d.p*float64(k-1))) }
 
+// speed is 1 minus the median of the penalties for delay, which is not the penalty of the median
+// delay when the true positives are even in number.
 func (d *delayPenalty) speed(out *Outcomes) float64 {
 	if len(out.Delays) == 0 {
 		return 0

@@ -85,9 +85,6 @@ type Sample struct {
 // Tokens builds the input.
 func (s Sample) Tokens() []int32 { return s.builder.join(s.posts) }
 
-// Len is the length of the input.
-func (s Sample) Len() int { return min(countTokens(s.posts)+2, s.builder.maxTokens) }
-
 // Samples returns the training samples, subject by subject.
 func (b *Builder) Samples(subjects []sdk.Subject) []Sample {
 	var samples []Sample

@@ -39,8 +39,8 @@ func TestSamples(t *testing.T) {
 		var tokenizer letters
 		got := ""
 		for _, s := range New(o, &tokenizer, strings.ToLower, 512).Samples([]sdk.Subject{{Label: 1, Posts: history("A", "B", "C", "D", "E", "F")}}) {
-			if got += string(s.Tokens()); s.Label != 1 || s.Len() != len(s.Tokens()) {
-				t.Errorf("%v: label %d and length %d for %s", o, s.Label, s.Len(), string(s.Tokens()))
+			if got += string(s.Tokens()); s.Label != 1 {
+				t.Errorf("%v: label %d for %s", o, s.Label, string(s.Tokens()))
 			}
 		}
 		if got != want || tokenizer.calls != 6 {
