@@ -14,19 +14,21 @@ var (
 	errDate = errors.New("the date is not understood; write it like 2020-03-01 10:00:00, " +
 		"with any zone like +02:00")
 	errAmbiguousDate = errors.New("the dates could be day/month or month/day; write them like 2020-03-01 10:00:00")
+	errAmbiguousYear = errors.New("the dates could start or end with the year; write them like 2020-03-01 10:00:00")
 
-	dayFirst   = sync.OnceValue(func() []string { return layouts("2/1/2006", "2/1/06", "2-1-2006") })
-	monthFirst = sync.OnceValue(func() []string { return layouts("1/2/2006", "1/2/06", "1-2-2006") })
+	dayFirst   = sync.OnceValue(func() []string { return layouts("2/1/2006", "2/1/06", "2-1-2006", "2.1.06", "2-Jan-06") })
+	monthFirst = sync.OnceValue(func() []string { return layouts("1/2/2006", "1/2/06", "1-2-2006", "2.1.06", "2-Jan-06") })
+	yearFirst  = sync.OnceValue(func() []string { return layouts("06/1/2", "06.1.2", "06-Jan-2") })
 )
 
-// layouts crosses the ways to write a day, a time and a zone.
-func layouts(numeric ...string) []string {
+// layouts crosses the ways to write a day, a time and a zone. unclear are days that have another reading.
+func layouts(unclear ...string) []string {
 	days := []string{
-		"2006-1-2", "2006/1/2", "2006.1.2", "20060102", "2.1.2006", "2.1.06", "2 Jan 2006", "2 January 2006",
-		"Jan 2, 2006", "January 2, 2006", "Jan 2 2006", "2-Jan-2006", "2-Jan-06", "Mon, 2 Jan 2006",
+		"2006-1-2", "2006/1/2", "2006.1.2", "20060102", "2.1.2006", "2 Jan 2006", "2 January 2006",
+		"Jan 2, 2006", "January 2, 2006", "Jan 2 2006", "2-Jan-2006", "Mon, 2 Jan 2006",
 	}
 	list := []string{time.RubyDate, time.ANSIC}
-	for _, day := range append(days, numeric...) {
+	for _, day := range append(days, unclear...) {
 		list = append(list, day)
 		for _, gap := range []string{" ", "T", ", "} {
 			for _, clock := range []string{"15:04:05", "15:04", "3:04:05 PM", "3:04 PM"} {
@@ -45,6 +47,13 @@ func layouts(numeric ...string) []string {
 func readDates(n int, text func(i int) string) ([]Date, int, error) {
 	byDay := dateParser{all: dayFirst}
 	dates, failed := byDay.parseAll(n, text)
+	if failed < 0 && slices.ContainsFunc(byDay.recent, func(layout string) bool { return !strings.Contains(layout, "2006") }) {
+		// Days of the month that are taken for years spread a history over decades.
+		byYear := dateParser{all: yearFirst}
+		if others, otherFailed := byYear.parseAll(n, text); otherFailed < 0 && 2*period(others) < period(dates) {
+			return nil, firstDifference(dates, others), errAmbiguousYear
+		}
+	}
 	if failed < 0 && !slices.ContainsFunc(byDay.recent, func(layout string) bool { return !slices.Contains(monthFirst(), layout) }) {
 		return dates, 0, nil
 	}
@@ -55,14 +64,24 @@ func readDates(n int, text func(i int) string) ([]Date, int, error) {
 		return nil, max(failed, otherFailed), errDate
 	case failed >= 0:
 		return others, 0, nil
-	case otherFailed < 0:
-		for i := range dates {
-			if dates[i] != others[i] {
-				return nil, i, errAmbiguousDate
-			}
-		}
+	case otherFailed < 0 && !slices.Equal(dates, others):
+		return nil, firstDifference(dates, others), errAmbiguousDate
 	}
 	return dates, 0, nil
+}
+
+// firstDifference is the index at which two unequal readings part.
+func firstDifference(a, b []Date) (i int) {
+	for a[i] == b[i] {
+		i++
+	}
+	return i
+}
+
+// period is the time from the first to the last of some dates, not all of them NoDate.
+func period(dates []Date) Date {
+	known := slices.DeleteFunc(slices.Clone(dates), func(d Date) bool { return d == NoDate })
+	return slices.Max(known) - slices.Min(known)
 }
 
 // stamp joins a day and a time of day that a file keeps apart. Either may also be the whole date.

@@ -254,6 +254,23 @@ func TestDateSpellings(t *testing.T) {
 	}
 }
 
+func TestShortYearsThatComeFirstAreNotTakenForDays(t *testing.T) {
+	for dates, want := range map[string]error{
+		"19/12/30,,20/01/05":            errAmbiguousYear,
+		"19.12.30 10:00,20.01.05 10:00": errAmbiguousYear,
+		"19-Dec-30,20-Jan-05":           errAmbiguousYear,
+		"30/12/19,,05/01/20":            nil,
+		"30.12.19,05.01.20,30.12.22":    nil,
+		"30-Dec-19,05-Jan-20":           nil,
+	} {
+		texts := strings.Split(dates, ",")
+		got, _, err := readDates(len(texts), func(i int) string { return texts[i] })
+		if err != want || err == nil && got[0].Time().Format("2006-01-02") != "2019-12-30" {
+			t.Errorf("%s gave %v, %v", dates, got, err)
+		}
+	}
+}
+
 func TestDatesUnderAnotherNameAreNoted(t *testing.T) {
 	for name, text := range map[string]string{
 		"p.csv": "subject,text,n,Datum\ns,a,3,21.03.2020\n", "p.jsonl": `{"subject":"s","text":"a","n":"3","Datum":"2020-03-21"}`,
