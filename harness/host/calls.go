@@ -129,7 +129,7 @@ func encodeConfig(config sdk.Config) (*wire.Config, error) {
 			return nil, &ConfigError{fmt.Sprintf("the options cannot be sent to a plugin: %v", err)}
 		}
 	}
-	return &wire.Config{Task: string(config.Task), Options: string(options)}, nil
+	return &wire.Config{Task: string(config.Task), Options: string(options), Trained: config.Trained}, nil
 }
 
 func (p *Process) encodeSetup(setup sdk.Setup) (*wire.Setup, error) {

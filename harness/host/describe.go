@@ -49,7 +49,7 @@ func (p *Process) Describe(ctx context.Context, config sdk.Config) (Description,
 	}
 	d := Description{Prepares: reply.Prepares, Description: sdk.Description{
 		Name: printable(reply.Name), Version: printable(reply.Version), Options: options,
-		Trains: reply.Trains, Independent: reply.Independent, Files: p.resolve(reply.Files),
+		Trains: reply.Trains, TrainingOptions: reply.TrainingOptions, Independent: reply.Independent, Files: p.resolve(reply.Files),
 		Schedule: sdk.Schedule{Kind: reply.ScheduleKind, Values: reply.ScheduleValues},
 	}}
 	for name, values := range reply.Grid {

@@ -8,7 +8,7 @@ import (
 )
 
 func decodeConfig(c *wire.Config) Config {
-	config := Config{Task: Task(c.GetTask())}
+	config := Config{Task: Task(c.GetTask()), Trained: c.GetTrained()}
 	_ = json.Unmarshal([]byte(c.GetOptions()), &config.Options) // the host marshalled it
 	return config
 }

@@ -56,6 +56,8 @@ const (
 type Config struct {
 	Task    Task
 	Options Options
+	// Trained says that the run brings its model folder, so what only training needs may be missing.
+	Trained bool
 }
 
 // Description is what a plugin says of itself, given a Config.
@@ -67,6 +69,9 @@ type Description struct {
 	Options any
 	// Trains says that the plugin needs Train before Load.
 	Trains bool
+	// TrainingOptions names the options that only training reads. A run that brings its model folder
+	// may not change them.
+	TrainingOptions []string
 	// Schedule turns scores into alerts unless the run overrides or tunes it.
 	Schedule Schedule
 	// Grid lists, by schedule parameter, the values that tuning tries. What it leaves out is derived

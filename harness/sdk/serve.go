@@ -82,7 +82,7 @@ func (s *server) Describe(_ context.Context, config *wire.Config) (*wire.Descrip
 		reply = &wire.Description{
 			Name: d.Name, Version: d.Version, Options: string(options), Prepares: prepares, Trains: d.Trains,
 			ScheduleKind: d.Schedule.Kind, ScheduleValues: d.Schedule.Values,
-			Grid: map[string]*wire.Values{}, Files: d.Files, Independent: d.Independent,
+			Grid: map[string]*wire.Values{}, Files: d.Files, Independent: d.Independent, TrainingOptions: d.TrainingOptions,
 		}
 		for name, values := range d.Grid {
 			reply.Grid[name] = &wire.Values{Values: values}

@@ -82,7 +82,8 @@ func (Plugin) Describe(config sdk.Config) (sdk.Description, error) {
 	m, o, err := choose(config)
 	return sdk.Description{
 		Name: "baseline", Version: o.Model + "." + m.version, Options: o,
-		Trains: m.train != nil, Schedule: m.schedule, Grid: m.grid, Independent: true,
+		Trains: m.train != nil, TrainingOptions: []string{"model", "c"},
+		Schedule: m.schedule, Grid: m.grid, Independent: true,
 	}, err
 }
 

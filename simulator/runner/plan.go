@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -69,8 +70,8 @@ func (r *Runner) plan(ctx context.Context, given campaign.Run) (*Run, error) {
 		run.Err = failed("to start", err)
 		return run, nil
 	}
-	if run.manifest != nil && run.manifest.Provenance.Plugin != d.Name {
-		return nil, fmt.Errorf("%s was trained by the plugin %q, not %q", run.Trained, run.manifest.Provenance.Plugin, d.Name)
+	if err := run.checkTrained(); err != nil {
+		return nil, err
 	}
 	if err := cmp.Or(r.planData(run), r.planSchedule(run)); err != nil {
 		return nil, err
@@ -95,6 +96,24 @@ func (r *Runner) adopt(run *Run) error {
 	maps.Copy(options, m.Provenance.Options)
 	maps.Copy(options, run.Options)
 	run.manifest, run.setup.Options, run.setup.Seed, run.setup.Classes = &m, options, m.Provenance.Seed, m.Classes
+	run.setup.Trained = true
+	return nil
+}
+
+// checkTrained refuses a run that asks for another model than its trained folder holds.
+func (run *Run) checkTrained() error {
+	if run.manifest == nil {
+		return nil
+	}
+	then, now := run.manifest.Provenance, run.provenance()
+	if then.Plugin != now.Plugin {
+		return fmt.Errorf("%s was trained by the plugin %q, not %q", run.Trained, then.Plugin, now.Plugin)
+	}
+	for _, name := range run.Description.TrainingOptions {
+		if _, given := run.Options[name]; given && !reflect.DeepEqual(then.Options[name], now.Options[name]) {
+			return fmt.Errorf("%s is trained already, so another value for the option %q would do nothing; remove it, or train again", run.Trained, name)
+		}
+	}
 	return nil
 }
 

@@ -25,8 +25,9 @@ const (
 
 type Config struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
-	Task          string                 `protobuf:"bytes,1,opt,name=task,proto3" json:"task,omitempty"`       // "early" or "classify"
-	Options       string                 `protobuf:"bytes,2,opt,name=options,proto3" json:"options,omitempty"` // a JSON object
+	Task          string                 `protobuf:"bytes,1,opt,name=task,proto3" json:"task,omitempty"`        // "early" or "classify"
+	Options       string                 `protobuf:"bytes,2,opt,name=options,proto3" json:"options,omitempty"`  // a JSON object
+	Trained       bool                   `protobuf:"varint,3,opt,name=trained,proto3" json:"trained,omitempty"` // the model folder was made earlier, so no training will follow
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -75,20 +76,28 @@ func (x *Config) GetOptions() string {
 	return ""
 }
 
+func (x *Config) GetTrained() bool {
+	if x != nil {
+		return x.Trained
+	}
+	return false
+}
+
 type Description struct {
-	state          protoimpl.MessageState `protogen:"open.v1"`
-	Name           string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
-	Version        string                 `protobuf:"bytes,2,opt,name=version,proto3" json:"version,omitempty"`
-	Options        string                 `protobuf:"bytes,3,opt,name=options,proto3" json:"options,omitempty"` // a JSON object: every option, with the value in force
-	Prepares       bool                   `protobuf:"varint,4,opt,name=prepares,proto3" json:"prepares,omitempty"`
-	Trains         bool                   `protobuf:"varint,5,opt,name=trains,proto3" json:"trains,omitempty"`
-	ScheduleKind   string                 `protobuf:"bytes,6,opt,name=schedule_kind,json=scheduleKind,proto3" json:"schedule_kind,omitempty"`
-	ScheduleValues map[string]float64     `protobuf:"bytes,7,rep,name=schedule_values,json=scheduleValues,proto3" json:"schedule_values,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
-	Grid           map[string]*Values     `protobuf:"bytes,8,rep,name=grid,proto3" json:"grid,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
-	Files          []string               `protobuf:"bytes,9,rep,name=files,proto3" json:"files,omitempty"`
-	Independent    bool                   `protobuf:"varint,10,opt,name=independent,proto3" json:"independent,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	state           protoimpl.MessageState `protogen:"open.v1"`
+	Name            string                 `protobuf:"bytes,1,opt,name=name,proto3" json:"name,omitempty"`
+	Version         string                 `protobuf:"bytes,2,opt,name=version,proto3" json:"version,omitempty"`
+	Options         string                 `protobuf:"bytes,3,opt,name=options,proto3" json:"options,omitempty"` // a JSON object: every option, with the value in force
+	Prepares        bool                   `protobuf:"varint,4,opt,name=prepares,proto3" json:"prepares,omitempty"`
+	Trains          bool                   `protobuf:"varint,5,opt,name=trains,proto3" json:"trains,omitempty"`
+	ScheduleKind    string                 `protobuf:"bytes,6,opt,name=schedule_kind,json=scheduleKind,proto3" json:"schedule_kind,omitempty"`
+	ScheduleValues  map[string]float64     `protobuf:"bytes,7,rep,name=schedule_values,json=scheduleValues,proto3" json:"schedule_values,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"fixed64,2,opt,name=value"`
+	Grid            map[string]*Values     `protobuf:"bytes,8,rep,name=grid,proto3" json:"grid,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	Files           []string               `protobuf:"bytes,9,rep,name=files,proto3" json:"files,omitempty"`
+	Independent     bool                   `protobuf:"varint,10,opt,name=independent,proto3" json:"independent,omitempty"`
+	TrainingOptions []string               `protobuf:"bytes,11,rep,name=training_options,json=trainingOptions,proto3" json:"training_options,omitempty"` // those that only training reads
+	unknownFields   protoimpl.UnknownFields
+	sizeCache       protoimpl.SizeCache
 }
 
 func (x *Description) Reset() {
@@ -189,6 +198,13 @@ func (x *Description) GetIndependent() bool {
 		return x.Independent
 	}
 	return false
+}
+
+func (x *Description) GetTrainingOptions() []string {
+	if x != nil {
+		return x.TrainingOptions
+	}
+	return nil
 }
 
 type Values struct {
@@ -747,10 +763,11 @@ var File_earlymark_wire_proto protoreflect.FileDescriptor
 
 const file_earlymark_wire_proto_rawDesc = "" +
 	"\n" +
-	"\x14earlymark/wire.proto\x12\fearlymark.v1\"6\n" +
+	"\x14earlymark/wire.proto\x12\fearlymark.v1\"P\n" +
 	"\x06Config\x12\x12\n" +
 	"\x04task\x18\x01 \x01(\tR\x04task\x12\x18\n" +
-	"\aoptions\x18\x02 \x01(\tR\aoptions\"\x89\x04\n" +
+	"\aoptions\x18\x02 \x01(\tR\aoptions\x12\x18\n" +
+	"\atrained\x18\x03 \x01(\bR\atrained\"\xb4\x04\n" +
 	"\vDescription\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\tR\aversion\x12\x18\n" +
@@ -762,7 +779,8 @@ const file_earlymark_wire_proto_rawDesc = "" +
 	"\x04grid\x18\b \x03(\v2#.earlymark.v1.Description.GridEntryR\x04grid\x12\x14\n" +
 	"\x05files\x18\t \x03(\tR\x05files\x12 \n" +
 	"\vindependent\x18\n" +
-	" \x01(\bR\vindependent\x1aA\n" +
+	" \x01(\bR\vindependent\x12)\n" +
+	"\x10training_options\x18\v \x03(\tR\x0ftrainingOptions\x1aA\n" +
 	"\x13ScheduleValuesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\x1aM\n" +

@@ -31,7 +31,7 @@ func (p Plugin) Describe(config sdk.Config) (sdk.Description, error) {
 	d := sdk.Description{
 		Name:    p.Name,
 		Version: version + "." + finetune.Version + "." + pretrained.Version,
-		Options: o, Trains: o.Epochs > 0, Independent: true,
+		Options: o, Trains: o.Epochs > 0, TrainingOptions: trainingOptions, Independent: true,
 		// Untuned, it alerts when the positive class is the likelier, and asks for more as time passes.
 		Schedule: sdk.Schedule{Kind: "exponential", Values: map[string]float64{"min": 0.5, "max": 0.9, "c": 10}},
 		// The grid of Säuberli, Cho and Stahlhut (2022).
@@ -39,7 +39,8 @@ func (p Plugin) Describe(config sdk.Config) (sdk.Description, error) {
 			"min": twentieths(4, 20), "max": twentieths(10, 20), "c": {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 15, 20, 30, 40, 50},
 		},
 	}
-	for _, member := range o.members() {
+	members, err := o.members(o.needsModel(config))
+	for _, member := range members {
 		model, files, err := member.Inspect()
 		if err == nil && model != nil {
 			err = member.fit(model)
@@ -49,7 +50,7 @@ func (p Plugin) Describe(config sdk.Config) (sdk.Description, error) {
 		}
 		d.Files = append(d.Files, files...)
 	}
-	return d, nil
+	return d, err
 }
 
 func twentieths(from, to int) (values []float64) {
@@ -65,12 +66,11 @@ func (p Plugin) Prepare(ctx context.Context, config sdk.Config, progress sdk.Pro
 	if err != nil {
 		return err
 	}
-	for _, member := range o.members() {
-		if err := member.Prepare(ctx, progress); err != nil {
-			return err
-		}
+	models := o.Ensemble
+	if o.needsModel(config) {
+		models = append(models, o.Model)
 	}
-	return nil
+	return o.Prepare(ctx, progress, models...)
 }
 
 // Train implements [sdk.Trainer].
@@ -79,13 +79,16 @@ func (p Plugin) Train(ctx context.Context, t sdk.Training) error {
 	if err != nil || o.Epochs == 0 {
 		return err
 	}
+	if err := o.checkEnsemble(t.Setup); err != nil {
+		return err
+	}
 	model, inputs, err := o.Open(o.Model)
 	if err != nil {
 		return err
 	}
 	job := finetune.Job{
 		Settings: o.Settings, Base: model, Labels: t.Classes, Seed: t.Seed, Device: o.Device, Threads: t.Threads,
-		Dir: t.ModelDir, KeepEpochs: o.KeepEpochs, Progress: t.Progress,
+		Dir: t.ModelDir, KeepEpochs: o.KeepEpochs, Annotate: o.Save, Progress: t.Progress,
 	}
 	// A classifier of the same classes goes on from where it is; any other model gets a new last layer.
 	outputs, err := outputsOf(t.Setup, model.Labels, o.Labels)

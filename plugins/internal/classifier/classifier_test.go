@@ -3,6 +3,8 @@ package classifier_test
 import (
 	"encoding/json"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -149,6 +151,53 @@ func TestEnsembleIsTheMean(t *testing.T) {
 	modeltest.Near(t, "scores", scores(first, second), want, 1e-15)
 }
 
+func TestFineTunedFolderReadsInputsAsInItsTraining(t *testing.T) {
+	p, post := bert.Plugin, round("red 12345 green blue red green blue")
+	s := setup(t, sdk.Early, binary, sdk.Options{
+		"model": modeltest.Tiny(t, "bert"), "epochs": 2, "keep_epochs": true, "learning_rate": 1e-2,
+		"max_tokens": 7, "concat": "concat1", "n": 2, "preprocess": []string{"digits"},
+	})
+	train(t, p, s)
+	sample := string(modeltest.Must(os.ReadFile("testdata/inputs.json")))
+	for _, dir := range []string{"", "epoch-1"} {
+		if got := string(modeltest.Must(os.ReadFile(filepath.Join(s.ModelDir, dir, "inputs.json")))); got != sample {
+			t.Errorf("%q has the inputs %s", dir, got)
+		}
+	}
+	ready := func(options sdk.Options) float64 {
+		options["epochs"] = 0
+		return score(t, p, setup(t, sdk.Early, binary, options), post)[0]
+	}
+	want, other := score(t, p, s, post)[0], modeltest.Tiny(t, "distilbert", binary...)
+	modeltest.Near(t, "alone and in an ensemble", []float64{
+		ready(sdk.Options{"model": s.ModelDir}),
+		2*ready(sdk.Options{"model": other, "ensemble": []string{s.ModelDir}}) - ready(sdk.Options{"model": other}),
+	}, []float64{want, want}, 1e-15)
+	if ready(sdk.Options{"model": s.ModelDir, "preprocess": false}) == want {
+		t.Error("the run's own option did not count")
+	}
+}
+
+func TestTrainedFolderNeedsNoBaseModel(t *testing.T) {
+	p := bert.Plugin
+	s := setup(t, sdk.Early, binary, sdk.Options{"model": modeltest.Tiny(t, "bert")})
+	train(t, p, s)
+	want := score(t, p, s, round("red"))
+	s.Trained, s.Options["model"] = true, filepath.Join(t.TempDir(), "gone")
+	d := modeltest.Must(p.Describe(s.Config))
+	if err := p.Prepare(t.Context(), s.Config, modeltest.Quiet); err != nil || len(d.Files) > 0 {
+		t.Errorf("got %v and the files %q", err, d.Files)
+	}
+	modeltest.Near(t, "scores", score(t, p, s, round("red")), want, 0)
+}
+
+func TestEnsembleOfOtherClassesIsRefusedBeforeTraining(t *testing.T) {
+	s := setup(t, sdk.Classify, colours, sdk.Options{"model": modeltest.Tiny(t, "bert"), "ensemble": []string{modeltest.Tiny(t, "bert", "a", "b")}})
+	if err := bert.Plugin.Train(t.Context(), sdk.Training{Setup: s}); err == nil || !strings.Contains(err.Error(), `outputs are ["a" "b"]`) {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestClassifierFineTunedElsewhere(t *testing.T) {
 	modeltest.Real(t, modeltest.Sentiment)
 	c := modeltest.Oracle(t, "sentiment")
@@ -191,7 +240,7 @@ func TestBadOptionsAreNamed(t *testing.T) {
 		name  string
 		value any
 	}{
-		{"epochs", -1}, {"epochs", 0}, {"epochs", 1.5}, {"batch", 0}, {"learning_rate", 0}, {"warmup", 500}, {"weight_decay", -1},
+		{"epochs", -1}, {"epochs", 0}, {"epochs", 1.5}, {"batch", 0}, {"learning_rate", 0}, {"learning_rate", 2e5}, {"warmup", 500}, {"weight_decay", -1},
 		{"max_tokens", 2}, {"precision", "fp16"}, {"device", "gpu"}, {"concat", "all"}, {"labels", binary}, {"dropout", 0.1},
 		{"ensemble", []string{model}},
 	} {

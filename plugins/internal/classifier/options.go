@@ -28,18 +28,34 @@ func (p Plugin) options(config sdk.Config) (Options, error) {
 	if err := config.Options.Decode(&o); err != nil {
 		return o, err
 	}
+	if o.needsModel(config) { // its own inputs replace the defaults, and not what the run gives
+		if err := cmp.Or(o.Recall(), config.Options.Decode(&o)); err != nil {
+			return o, err
+		}
+	}
 	return o, cmp.Or(o.Options.Check(), o.Settings.Check())
 }
 
-// members returns the options for Model, and then for each classifier of the ensemble.
-func (o Options) members() []Options {
-	list := []Options{o}
+// needsModel reports whether Model is read at all: a fine-tuned folder holds all its weights.
+func (o Options) needsModel(config sdk.Config) bool { return !config.Trained || o.Epochs == 0 }
+
+// trainingOptions are those that a fine-tuned folder has no use for.
+var trainingOptions = []string{"model", "labels", "epochs", "batch", "learning_rate", "warmup", "weight_decay", "dropout", "keep_epochs"}
+
+// members returns the options for each classifier of the ensemble, after those for Model if asked.
+func (o Options) members(withModel bool) (list []Options, err error) {
+	if withModel {
+		list = append(list, o)
+	}
 	for _, name := range o.Ensemble {
 		ready := Options{Options: o.Options}
 		ready.Model = name
+		if err := ready.Recall(); err != nil {
+			return nil, err
+		}
 		list = append(list, ready)
 	}
-	return list
+	return list, nil
 }
 
 // fit refuses options that ask for a classifier which the model does not hold.
@@ -48,7 +64,7 @@ func (o Options) fit(model *encoder.Model) error {
 	case o.Epochs == 0 && len(model.Labels) == 0:
 		return fmt.Errorf(`%s is not a sequence classifier, so it cannot be used with "epochs" = 0 or in an "ensemble"; fine-tune it first`, o.Model)
 	case len(o.Labels) > 0 && len(o.Labels) != len(model.Labels):
-		return fmt.Errorf(`option "labels" names %d classes, but %s has %d outputs; give a class for each`, len(o.Labels), o.Model, len(model.Labels))
+		return fmt.Errorf(`option "labels" must name a class for each output of a classifier, but it has %d and %s has %d`, len(o.Labels), o.Model, len(model.Labels))
 	}
 	return nil
 }

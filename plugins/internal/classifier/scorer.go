@@ -22,8 +22,12 @@ func (p Plugin) Load(_ context.Context, setup sdk.Setup) (sdk.Scorer, error) {
 	if o.Epochs > 0 {
 		o.Model, o.Labels = setup.ModelDir, nil // training saved the classes' names
 	}
+	all, err := o.members(true)
+	if err != nil {
+		return nil, err
+	}
 	var members ensemble
-	for _, options := range o.members() {
+	for _, options := range all {
 		m, err := options.load(setup)
 		if err != nil {
 			return nil, err
@@ -55,6 +59,20 @@ func (o Options) load(setup sdk.Setup) (member, error) {
 	}
 	network, err := model.Logits(o.Runtime, setup.Threads)
 	return member{inputs, network, outputs}, err
+}
+
+// checkEnsemble finds a member of other classes before a training is spent on the run.
+func (o Options) checkEnsemble(setup sdk.Setup) error {
+	for _, name := range o.Ensemble {
+		model, _, err := o.Open(name)
+		if err != nil {
+			return err
+		}
+		if _, err := outputsOf(setup, model.Labels, nil); err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return nil
 }
 
 // An ensemble scores with the mean of its members' probabilities. Mostly it has just one.
@@ -104,5 +122,5 @@ func outputsOf(setup sdk.Setup, own, given []string) ([]int, error) {
 	case setup.Task == sdk.Early && len(own) == 2 && len(given) == 0:
 		return []int{0, 1}, nil
 	}
-	return nil, fmt.Errorf(`the model's outputs are %q, but the classes are %q; set the option "labels" to the class of each output, or fine-tune a new classifier`, names, setup.Classes)
+	return nil, fmt.Errorf(`the model's outputs are %q, but the classes are %q; set the option "labels" to a different class for each output, or fine-tune a new classifier`, names, setup.Classes)
 }

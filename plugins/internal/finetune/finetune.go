@@ -52,7 +52,9 @@ type Job struct {
 	Dir string
 	// KeepEpochs also saves the model after each epoch but the last, in Dir/epoch-N.
 	KeepEpochs bool
-	Progress   sdk.Progress
+	// Annotate, if set, adds files to each model folder.
+	Annotate func(dir string) error
+	Progress sdk.Progress
 }
 
 // The streams of random numbers.
@@ -155,6 +157,11 @@ func (j Job) save(w *encoder.Weights, dir string) error {
 			return err
 		}
 		if err := renameio.WriteFile(filepath.Join(dir, filepath.Base(path)), data, 0o644, renameio.WithTempDir(dir)); err != nil {
+			return err
+		}
+	}
+	if j.Annotate != nil {
+		if err := j.Annotate(dir); err != nil {
 			return err
 		}
 	}

@@ -25,8 +25,8 @@ func (s Settings) Check() error {
 		return errors.New(`option "epochs" must be 1 or more, or 0 to use a classifier as it is`)
 	case s.Batch < 1:
 		return errors.New(`option "batch" must be 1 or more`)
-	case s.LearningRate <= 0:
-		return errors.New(`option "learning_rate" must be above 0, such as 2e-5`)
+	case s.LearningRate <= 0 || s.LearningRate >= 1:
+		return errors.New(`option "learning_rate" must be between 0 and 1, such as 2e-5`)
 	case s.Warmup < 0 || s.Warmup >= 1:
 		return errors.New(`option "warmup" is a share of the steps, from 0 to below 1, such as 0.1`)
 	case s.WeightDecay < 0:

@@ -35,7 +35,10 @@ var (
 // Find returns the folder of a model without using the network. An existing folder wins over a
 // model of the same name.
 func Find(model string) (string, error) {
-	if info, err := os.Stat(model); err == nil && info.IsDir() {
+	if info, err := os.Stat(model); err == nil {
+		if !info.IsDir() {
+			return "", fmt.Errorf("model %s is a file; name the folder that holds it", model)
+		}
 		if _, err := encoder.ReadConfig(model); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return "", err
 		}

@@ -35,25 +35,17 @@ type (
 type Options struct {
 	// Model is a Hugging Face name or a folder.
 	Model string `json:"model"`
-	// MaxTokens cuts longer inputs, as does the model's own limit.
-	MaxTokens int `json:"max_tokens"`
 	Runtime
-	Concatenation
-	Cleaning
+	Inputs
 }
 
 // Defaults reads single posts as they are, in full precision on the CPU.
 func Defaults(model string, maxTokens int) Options {
-	return Options{Model: model, MaxTokens: maxTokens, Runtime: encoder.Defaults(), Concatenation: concat.Defaults()}
+	return Options{Model: model, Runtime: encoder.Defaults(), Inputs: Inputs{MaxTokens: maxTokens, Concatenation: concat.Defaults()}}
 }
 
 // Check says what is wrong with the options.
-func (o Options) Check() error {
-	if o.MaxTokens < 3 {
-		return errors.New(`option "max_tokens" must be 3 or more, since [CLS] and [SEP] count`)
-	}
-	return cmp.Or(o.Runtime.Check(), o.Concatenation.Check())
-}
+func (o Options) Check() error { return cmp.Or(o.Runtime.Check(), o.check()) }
 
 // Inspect returns the model and its files for a Description, or neither before Prepare.
 func (o Options) Inspect() (*encoder.Model, []string, error) {
@@ -64,16 +56,20 @@ func (o Options) Inspect() (*encoder.Model, []string, error) {
 		return nil, nil, err
 	}
 	model, err := encoder.ReadModel(dir)
-	return model, hub.Files(dir), err
+	return model, append(hub.Files(dir), o.savedInputs()...), err
 }
 
-// Prepare downloads the runtime and the model.
-func (o Options) Prepare(ctx context.Context, progress sdk.Progress) error {
+// Prepare downloads the runtime, and the models of these names.
+func (o Options) Prepare(ctx context.Context, progress sdk.Progress, models ...string) error {
 	if _, err := ortlib.Fetch(ctx, o.Device, progress); err != nil {
 		return err
 	}
-	_, err := hub.Fetch(ctx, o.Model, progress)
-	return err
+	for _, model := range models {
+		if _, err := hub.Fetch(ctx, model, progress); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // Open reads a model, by name or folder, and returns with it the builder of its inputs.

@@ -31,6 +31,8 @@ class Config:
     """Either "early" or "classify"."""
     options: Mapping[str, Any] = field(default_factory=dict)
     """The run's options. After `describe`, the description's defaults are filled in."""
+    trained: bool = False
+    """The run brings its model folder, so what only training needs may be missing."""
 
 
 @dataclass
@@ -51,6 +53,8 @@ class Description:
     """Promises that a subject's scores depend on that subject's posts alone."""
     trains: bool | None = None
     """Whether to train before loading; by default, whether the plugin defines `train`."""
+    training_options: Sequence[str] = ()
+    """The options that only training reads. A run that brings its model folder may not change them."""
 
 
 @dataclass(kw_only=True)

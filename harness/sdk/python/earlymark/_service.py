@@ -33,6 +33,7 @@ class Service:
                 options=json.dumps({name: config.options[name] for name in description.options}, default=str),
                 prepares=self._defines("prepare"),
                 trains=self._defines("train") if description.trains is None else description.trains,
+                training_options=description.training_options,
                 schedule_kind=description.schedule.kind,
                 schedule_values=description.schedule.values,
                 grid={name: wire.Values(values=values) for name, values in description.grid.items()},
@@ -69,8 +70,9 @@ class Service:
 
     def _configure(self, request: wire.Config) -> tuple[Config, Description]:
         given = json.loads(request.options)
-        description = self._plugin.describe(Config(task=request.task, options=given))
-        return Config(task=request.task, options={**description.options, **given}), description
+        description = self._plugin.describe(Config(task=request.task, options=given, trained=request.trained))
+        options = {**description.options, **given}
+        return Config(task=request.task, options=options, trained=request.trained), description
 
     def _setup(self, request: wire.Setup) -> Setup:
         config, _ = self._configure(request.config)

@@ -6,15 +6,17 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Config(_message.Message):
-    __slots__ = ("task", "options")
+    __slots__ = ("task", "options", "trained")
     TASK_FIELD_NUMBER: _ClassVar[int]
     OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    TRAINED_FIELD_NUMBER: _ClassVar[int]
     task: str
     options: str
-    def __init__(self, task: _Optional[str] = ..., options: _Optional[str] = ...) -> None: ...
+    trained: bool
+    def __init__(self, task: _Optional[str] = ..., options: _Optional[str] = ..., trained: bool = ...) -> None: ...
 
 class Description(_message.Message):
-    __slots__ = ("name", "version", "options", "prepares", "trains", "schedule_kind", "schedule_values", "grid", "files", "independent")
+    __slots__ = ("name", "version", "options", "prepares", "trains", "schedule_kind", "schedule_values", "grid", "files", "independent", "training_options")
     class ScheduleValuesEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -39,6 +41,7 @@ class Description(_message.Message):
     GRID_FIELD_NUMBER: _ClassVar[int]
     FILES_FIELD_NUMBER: _ClassVar[int]
     INDEPENDENT_FIELD_NUMBER: _ClassVar[int]
+    TRAINING_OPTIONS_FIELD_NUMBER: _ClassVar[int]
     name: str
     version: str
     options: str
@@ -49,7 +52,8 @@ class Description(_message.Message):
     grid: _containers.MessageMap[str, Values]
     files: _containers.RepeatedScalarFieldContainer[str]
     independent: bool
-    def __init__(self, name: _Optional[str] = ..., version: _Optional[str] = ..., options: _Optional[str] = ..., prepares: bool = ..., trains: bool = ..., schedule_kind: _Optional[str] = ..., schedule_values: _Optional[_Mapping[str, float]] = ..., grid: _Optional[_Mapping[str, Values]] = ..., files: _Optional[_Iterable[str]] = ..., independent: bool = ...) -> None: ...
+    training_options: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, name: _Optional[str] = ..., version: _Optional[str] = ..., options: _Optional[str] = ..., prepares: bool = ..., trains: bool = ..., schedule_kind: _Optional[str] = ..., schedule_values: _Optional[_Mapping[str, float]] = ..., grid: _Optional[_Mapping[str, Values]] = ..., files: _Optional[_Iterable[str]] = ..., independent: bool = ..., training_options: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Values(_message.Message):
     __slots__ = ("values",)
