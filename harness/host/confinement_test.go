@@ -9,7 +9,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"earlymark/harness/host"
 	"earlymark/harness/host/hosttest"
@@ -198,6 +200,31 @@ func TestConfinedCannotReachOurSockets(t *testing.T) {
 		defer listener.Close()
 	}
 	denied(t, launch, "unix "+path, "is-socket "+path, "unix "+abstract)
+}
+
+// Other programs, unconfined plugins among them, remove their sockets and folders at any moment.
+func TestConfinedStartsWhileSocketsComeAndGo(t *testing.T) {
+	launch, parent := confined(t), t.TempDir()
+	ctx, stop := context.WithCancel(t.Context())
+	var others sync.WaitGroup
+	defer others.Wait()
+	defer stop()
+	for i := range 40 {
+		others.Go(func() {
+			for ctx.Err() == nil {
+				dir, _ := os.MkdirTemp(parent, "")
+				if listener, err := net.Listen("unix", filepath.Join(dir, "s")); err == nil {
+					time.Sleep(time.Duration(1+i%4) * time.Millisecond)
+					_ = listener.Close()
+				}
+				time.Sleep(time.Duration(1+i) * time.Millisecond)
+				_ = os.Remove(dir)
+			}
+		})
+	}
+	for range 20 {
+		start(t, launch).Close()
+	}
 }
 
 func TestConfinedGetsNoSecrets(t *testing.T) {

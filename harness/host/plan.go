@@ -62,7 +62,7 @@ func (p *Process) plan() (spec sandbox.Spec, err error) {
 		}
 	}
 	if !l.Unconfined && !l.ownDownload() {
-		rules.Hidden = append(l.widen(hidden, spec.Args), sandbox.Sockets()...)
+		rules.Hidden, rules.Sockets = l.widen(hidden, spec.Args), sandbox.Sockets()
 		spec.Confine = &rules
 	}
 	return spec, nil

@@ -43,7 +43,9 @@ type Spec struct {
 // absolute paths without symbolic links. Of two rules that apply, the one for the deeper path holds.
 type Rules struct {
 	Hidden, ReadOnly, Writable []string
-	Network                    bool
+	// Sockets are covered if they are still there. Their owners may remove them at any moment.
+	Sockets []string
+	Network bool
 }
 
 // Within reports whether a clean path is one of the folders or lies in one.

@@ -36,6 +36,9 @@ func arrange(o orders) error {
 	v.show(readOnly, unix.MOUNT_ATTR_RDONLY|unix.MOUNT_ATTR_NODEV)
 	v.show(o.Confine.Writable, unix.MOUNT_ATTR_NODEV)
 	v.hide(slices.DeleteFunc(o.Confine.Hidden, func(path string) bool { return foreign(path) && !Within(path, readOnly...) }))
+	for _, path := range o.Confine.Sockets {
+		v.add(path, emptying, func() error { return cover(path) })
+	}
 	v.add("/dev", emptying, func() error { return v.mountDev(o.Memory) })
 	v.add("/proc", emptying, mountProc)
 	if err := seal(unix.AT_FDCWD, "/", unix.AT_RECURSIVE, unix.MOUNT_ATTR_RDONLY|unix.MOUNT_ATTR_NODEV); err != nil {
@@ -106,8 +109,6 @@ func (v *view) hide(paths []string) {
 		switch info, err := os.Lstat(path); {
 		case err == nil && info.IsDir():
 			v.add(path, emptying, func() error { return unlessOutOfReach(v.mountEmpty(path, 0o111)) })
-		case err == nil && info.Mode().Type() == fs.ModeSocket:
-			v.add(path, emptying, func() error { return cover(path) })
 		default: // a path that is not there yet is hidden too, should it come
 			folder, name := filepath.Dir(path), filepath.Base(path)
 			if omitted[folder] == nil {
