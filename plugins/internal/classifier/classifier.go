@@ -40,6 +40,9 @@ func (p Plugin) Describe(config sdk.Config) (sdk.Description, error) {
 		},
 	}
 	members, err := o.members(o.needsModel(config))
+	if err != nil {
+		return d, err
+	}
 	for _, member := range members {
 		model, files, err := member.Inspect()
 		if err == nil && model != nil {
@@ -50,7 +53,7 @@ func (p Plugin) Describe(config sdk.Config) (sdk.Description, error) {
 		}
 		d.Files = append(d.Files, files...)
 	}
-	return d, err
+	return d, nil
 }
 
 func twentieths(from, to int) (values []float64) {

@@ -25,7 +25,7 @@ func (in Inputs) Save(dir string) error { return inputsFile.Write(dir, in) }
 // Recall takes over the Inputs that Model was fine-tuned on, if it is a folder that has them.
 func (o *Options) Recall() (err error) {
 	if len(o.savedInputs()) > 0 {
-		o.Inputs, err = inputsFile.Read(o.Model, func(in Inputs) bool { return in.check() == nil })
+		o.Inputs, err = inputsFile.Read(o.Model, func(in Inputs) bool { return in.Check() == nil })
 	}
 	return err
 }
@@ -39,9 +39,10 @@ func (o Options) savedInputs() []string {
 	return []string{path}
 }
 
-func (in Inputs) check() error {
+// Check says what is wrong with the inputs.
+func (in Inputs) Check() error {
 	if in.MaxTokens < 3 {
 		return errors.New(`option "max_tokens" must be 3 or more, since [CLS] and [SEP] count`)
 	}
-	return in.Check()
+	return in.Concatenation.Check()
 }

@@ -45,7 +45,7 @@ func Defaults(model string, maxTokens int) Options {
 }
 
 // Check says what is wrong with the options.
-func (o Options) Check() error { return cmp.Or(o.Runtime.Check(), o.check()) }
+func (o Options) Check() error { return cmp.Or(o.Runtime.Check(), o.Inputs.Check()) }
 
 // Inspect returns the model and its files for a Description, or neither before Prepare.
 func (o Options) Inspect() (*encoder.Model, []string, error) {

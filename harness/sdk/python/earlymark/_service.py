@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -69,10 +70,9 @@ class Service:
         return getattr(type(self._plugin), method) is not getattr(Plugin, method)
 
     def _configure(self, request: wire.Config) -> tuple[Config, Description]:
-        given = json.loads(request.options)
-        description = self._plugin.describe(Config(task=request.task, options=given, trained=request.trained))
-        options = {**description.options, **given}
-        return Config(task=request.task, options=options, trained=request.trained), description
+        given = Config(task=request.task, options=json.loads(request.options), trained=request.trained)
+        description = self._plugin.describe(given)
+        return replace(given, options={**description.options, **given.options}), description
 
     def _setup(self, request: wire.Setup) -> Setup:
         config, _ = self._configure(request.config)
