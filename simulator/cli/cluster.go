@@ -47,7 +47,9 @@ func (c *cluster) settle(options *runner.Options) error {
 			return fmt.Errorf("--sbatch: %w", err)
 		}
 	}
-	options.Cluster = c.slurm
+	if options.Cluster = c.slurm; c.slurm {
+		return slurm.CheckEnvironment()
+	}
 	return nil
 }
 

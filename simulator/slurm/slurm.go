@@ -106,9 +106,7 @@ func (q Queue) filter() []string {
 // call runs one of Slurm's programs, without the user's defaults that would hide jobs from it.
 func call(ctx context.Context, input, program string, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		return strings.HasPrefix(entry, "SQUEUE_") || strings.HasPrefix(entry, "SCANCEL_")
-	})
+	cmd.Env = slices.DeleteFunc(os.Environ(), unwantedDefault.MatchString)
 	var complaint bytes.Buffer
 	cmd.Stdin, cmd.Stderr = strings.NewReader(input), &complaint
 	output, err := cmd.Output()

@@ -110,9 +110,38 @@ func TestCheckArguments(t *testing.T) {
 	for args, fine := range map[string]bool{
 		"-p gpu --gres=gpu:1 --time 4:00:00 --wait-all-nodes=1 -A lab": true,
 		"--array=0-3": false, "-p gpu -o x.log": false, "--job-name mine": false, "--wait": false, "partition=gpu": false,
+		"--cluster=other": false, "--cluster other": false, "--clusters=a,b": false, "-Mother": false, "-vM other": false,
+		"--cluster-constraint=big": false, "--cluster-c=big": false, "--dep=afterok:1": false, "--arr=1-3": false, "--job=mine": false,
+		"--out x.log": false, "--test": false, "--quiet": false, "-OQ": false, "--uid=7": false, "-p gpu : -p cpu": false, "-p gpu --": false,
+		"--part=gpu --acc lab --qos=long --exclusive --over -Adata -pdebug -vO --nice=-5 --wait-all=1 -wnode1": true,
 	} {
 		if err := CheckArguments(strings.Fields(args)); (err == nil) != fine {
 			t.Errorf("%s: got %v", args, err)
 		}
+	}
+}
+
+func TestVariablesThatRerouteJobsAreRefused(t *testing.T) {
+	for _, name := range []string{"SBATCH_CLUSTERS", "SLURM_CLUSTERS", "SBATCH_CLUSTER_CONSTRAINT"} {
+		t.Run(name, func(t *testing.T) {
+			t.Setenv("SBATCH_PARTITION", "gpu")
+			if err := CheckEnvironment(); err != nil {
+				t.Error(err)
+			}
+			t.Setenv(name, "other")
+			if err := CheckEnvironment(); err == nil || !strings.Contains(err.Error(), "unset "+name) {
+				t.Errorf("got %v", err)
+			}
+		})
+	}
+}
+
+func TestSbatchKeepsTheUsersDefaultsExceptThoseThatUndoOurs(t *testing.T) {
+	for _, name := range []string{"SBATCH_WAIT", "SBATCH_ERROR", "SBATCH_WAIT_ALL_NODES", "SBATCH_ACCOUNT"} {
+		t.Setenv(name, "1")
+	}
+	f := newFixture(t, "env | grep ^SBATCH_ | sort >seen; echo 1", "")
+	if err := f.Queue.Run(t.Context(), []*Task{{}}); err != nil || f.read("seen") != "SBATCH_ACCOUNT=1\nSBATCH_WAIT_ALL_NODES=1\n" {
+		t.Error(err, f.read("seen"))
 	}
 }

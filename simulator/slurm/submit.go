@@ -15,22 +15,7 @@ import (
 // maxArray is below Slurm's default MaxArraySize.
 const maxArray = 1000
 
-var (
-	// reserved are the options that we set, or that would keep a job from us.
-	reserved = regexp.MustCompile(`^(--(array|dependency|job-name|output|error|wrap|wait|clusters|test-only)(=|$)|-[adJoeWM])`)
-	jobID    = regexp.MustCompile(`(?m)^(\d+)(;.*)?$`)
-)
-
-// CheckArguments refuses extra arguments for sbatch that would undo ours.
-func CheckArguments(args []string) error {
-	if i := slices.IndexFunc(args, reserved.MatchString); i >= 0 {
-		return fmt.Errorf("%s cannot be passed on, since earlymark names, orders, logs and watches the jobs itself", args[i])
-	}
-	if len(args) > 0 && !strings.HasPrefix(args[0], "-") {
-		return fmt.Errorf("%s is not an option of sbatch; write it like --partition=gpu", args[0])
-	}
-	return nil
-}
+var jobID = regexp.MustCompile(`(?m)^(\d+)(;.*)?$`)
 
 // submit puts the tasks that wait for the same one, with the same arguments, in one array.
 func (q Queue) submit(ctx context.Context, tasks []*Task) error {
