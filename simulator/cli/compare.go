@@ -19,7 +19,7 @@ func (a *app) compareCommand() *cobra.Command {
 		Use:   "compare DIR... RUN_A RUN_B",
 		Short: "Test whether two stored runs really differ",
 		Long: "Compare gives the difference A minus B, its 95% interval, the p-value of a paired\n" +
-			"randomisation test, and the subjects on which the runs disagree.",
+			"bootstrap test, and the subjects on which the runs disagree.",
 		Example: "  earlymark compare results bow lexicon --metric erde50",
 		Args:    takes(3, -1),
 		RunE: func(_ *cobra.Command, args []string) error {

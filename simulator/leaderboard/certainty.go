@@ -97,5 +97,4 @@ func (b *Board) testPairs(rows []Row, at []int) {
 			k++
 		}
 	}
-	b.Swaps = stats.Swaps(len(raw))
 }

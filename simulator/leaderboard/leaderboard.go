@@ -20,10 +20,8 @@ type Board struct {
 	By       metrics.Measure
 	// Rows are in order of merit, by name among equals. Failed runs come last.
 	Rows []Row
-	// Draws is the number of bootstrap samples behind the intervals, or 0 without statistics.
+	// Draws is the number of bootstrap samples behind the intervals and tests, or 0 without statistics.
 	Draws int
-	// Swaps is the most random swaps behind a paired test, or 0 if there are no tests.
-	Swaps int
 	// Pairs[i][j] tests Rows[i] against Rows[j] on By. It is nil if there are no tests.
 	Pairs [][]Pair
 	// Tradeoff names the two things on which Row.Pareto is judged, or is empty if it is not.

@@ -93,7 +93,7 @@ func standings(scene figure.Scene) table {
 		}
 		return cell{Bar: drawn}
 	})
-	if b.Swaps > 0 {
+	if b.Pairs != nil {
 		s.ranks("Range", "The ranks that the paired tests cannot rule out", func(r leaderboard.Row) (grid.Cell, float64) {
 			return render.Range(r.RankRange), float64(r.RankRange[0]*len(b.Rows) + r.RankRange[1])
 		})
@@ -111,7 +111,7 @@ func explainStandings(b *leaderboard.Board) string {
 	if b.Draws > 0 {
 		text += " Below each value is its 95% interval."
 	}
-	if b.Swaps > 0 {
+	if b.Pairs != nil {
 		text += " Range: the ranks that paired tests cannot rule out."
 	} else if b.Draws > 0 && len(b.Rows) > leaderboard.MostTested {
 		text += " There are too many runs for paired tests; --best-per-team keeps fewer."

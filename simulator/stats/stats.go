@@ -20,6 +20,12 @@ const Alpha = 0.05
 // Draws is the number of bootstrap samples, and the least number of swaps in a paired test.
 const Draws = 10_000
 
+// The methods' names, for captions.
+const (
+	IntervalName = "smoothed stratified percentile bootstrap"
+	TestName     = "two-sided paired bootstrap test"
+)
+
 // A Study is a test set to resample.
 type Study struct {
 	// Labels are 0 and 1 for early detection, and indexes below Classes for classification.

@@ -112,7 +112,7 @@ func verdict(c *leaderboard.Comparison) grid.Grid {
 		s.note("p = %s: this test set cannot tell the two runs apart.", pValue(c.P))
 	}
 	if !math.IsNaN(c.P) {
-		s.note("Two-sided paired randomisation test and stratified bootstrap, %s draws each.", count(stats.Draws))
+		s.note("Method: %s, %s draws.", stats.TestName, count(stats.Draws))
 	}
 	if c.Disagreements == nil {
 		s.note("The runs give the same answer on every subject.")

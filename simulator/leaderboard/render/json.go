@@ -29,7 +29,6 @@ type jsonStatistics struct {
 	Seed  int64   `json:"seed"`
 	Alpha float64 `json:"alpha"`
 	Draws int     `json:"bootstrap_draws"`
-	Swaps int     `json:"swaps_per_test"`
 }
 
 type jsonWhatIf struct {
@@ -104,7 +103,7 @@ func boardDocument(b *leaderboard.Board, details bool) jsonBoard {
 		doc.Params = &b.Params
 	}
 	if b.Draws > 0 {
-		doc.Statistics = &jsonStatistics{b.Seed, stats.Alpha, b.Draws, b.Swaps}
+		doc.Statistics = &jsonStatistics{b.Seed, stats.Alpha, b.Draws}
 	}
 	if w := b.WhatIf; w != nil {
 		doc.WhatIf = &jsonWhatIf{w.Changes, w.Deadline, w.Prevalence, grid.Number(w.Tau)}

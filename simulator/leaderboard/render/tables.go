@@ -10,6 +10,7 @@ import (
 	"earlymark/harness/sdk"
 	"earlymark/simulator/grid"
 	"earlymark/simulator/leaderboard"
+	"earlymark/simulator/stats"
 )
 
 // tables is a board for people. A table that has nothing to say is left out.
@@ -126,7 +127,7 @@ func certainty(b *leaderboard.Board, runs []leaderboard.Row, format grid.Format)
 			s.note("%s", Method(b))
 		}
 		switch {
-		case b.Swaps > 0:
+		case b.Pairs != nil:
 			s.note("Range: the ranks that paired tests cannot rule out (5%% level, Holm's correction).")
 		case len(runs) > leaderboard.MostTested:
 			s.note("Paired tests are made for at most %d runs; --best-per-team or `earlymark compare` tests fewer.", leaderboard.MostTested)
@@ -171,7 +172,7 @@ func Move(r leaderboard.Row) grid.Cell {
 
 func addCertainty(s *sheet, b *leaderboard.Board) {
 	s.add("95% interval", func(r leaderboard.Row) grid.Cell { return intervalCell(b.By, interval(r, b.By)) })
-	if b.Swaps > 0 {
+	if b.Pairs != nil {
 		s.add("Range", func(r leaderboard.Row) grid.Cell { return Range(r.RankRange) })
 	}
 }
@@ -189,10 +190,10 @@ func addCost(s *sheet) {
 
 // Method names the statistics as a paper must.
 func Method(b *leaderboard.Board) string {
-	text := fmt.Sprintf("Intervals of %s: stratified percentile bootstrap, %s draws.", b.By.Title, count(b.Draws))
-	if b.Swaps > 0 {
-		text += fmt.Sprintf(" Rank ranges: two-sided paired randomisation tests, %s swaps, "+
-			"with Holm's correction over all pairs at the 5%% level.", count(b.Swaps))
+	text := fmt.Sprintf("Intervals of %s: %s, %s draws.", b.By.Title, stats.IntervalName, count(b.Draws))
+	if b.Pairs != nil {
+		text += fmt.Sprintf(" Rank ranges: %ss on the same draws, "+
+			"with Holm's correction over all pairs at the 5%% level.", stats.TestName)
 	}
 	return text
 }

@@ -32,7 +32,7 @@ func (s Scene) ranking() *Figure {
 	if s.Draws > 0 {
 		f.Caption += ", with its 95% bootstrap interval"
 	}
-	if s.Swaps > 0 {
+	if s.Pairs != nil {
 		f.Caption += ". The rank range holds the ranks that the paired tests cannot rule out"
 		columns = append(columns, textColumn{"Rank range", func(r leaderboard.Row) string { return render.Range(r.RankRange).String() }})
 	}

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"earlymark/simulator/leaderboard"
+	"earlymark/simulator/stats"
 )
 
 // significance is the matrix of paired tests.
@@ -25,8 +26,8 @@ func (s Scene) significance() *Figure {
 	list := newRoster(s.rowsThat(leaderboard.Row.Ranked))
 	f := &Figure{
 		Name: "significance", Title: "Which differences are real",
-		Caption: fmt.Sprintf("Each run against every other on %s, by two-sided paired randomisation tests at the 5%% level, "+
-			"with Holm's correction over all pairs. The columns are the same runs in the same order.", s.By.Title),
+		Caption: fmt.Sprintf("Each run against every other on %s, by %ss at the 5%% level, "+
+			"with Holm's correction over all pairs. The columns are the same runs in the same order.", s.By.Title, stats.TestName),
 	}
 	const mostWithNumbers = 11
 	numbered := len(index) <= mostWithNumbers
