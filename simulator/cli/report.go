@@ -28,7 +28,8 @@ func (a *app) reportCommand() *cobra.Command {
 		Use:   "report DIR...",
 		Short: "Write a page to look at, and its figures as SVG and PDF",
 		Long: "Write DIR/report.html, one file that works offline, and its figures for papers under DIR/figures.\n\n" +
-			"Folders are merged and ranked as by `earlymark board`. The page holds no post text without --posts.",
+			"Folders are merged and ranked as by `earlymark board`. The page holds no post text without --posts,\n" +
+			"and no file names a subject without --ids or --subject.",
 		Example: "  earlymark report results\n" +
 			"  earlymark report results --run bow/erde5 --run bow/erde50 --out paper\n" +
 			"  earlymark report results --subject subject123 --posts campaign.toml",
@@ -62,6 +63,7 @@ func (a *app) reportCommand() *cobra.Command {
 	flags.StringVar(&out, "out", "", "write to this `folder` (default: the first DIR)")
 	flags.StringArrayVar(&options.Runs, "run", nil, "single out the run with this `name` (repeatable; default: the best few)")
 	flags.StringArrayVar(&options.Subjects, "subject", nil, "show the subject with this `id` (repeatable; default: some of each run's mistakes)")
+	flags.BoolVar(&options.IDs, "ids", false, "name the subjects that are shown, which discloses their labels, and say why runs failed")
 	flags.StringVar(&posts, "posts", "", "quote the shown subjects' posts, from the test sets of this campaign `file`")
 	w.register(cmd)
 	return cmd

@@ -1,7 +1,8 @@
 // Package report writes leaderboards as one page to look at, and their figures as files for papers.
 //
 // The page is whole in itself: it loads nothing, and its policy forbids it to. It reads the same
-// without its one script, which only sorts tables. It holds no post unless it is handed the posts.
+// without its one script, which only sorts tables. It holds no post unless it is handed the posts,
+// and no file names a subject unless asked to.
 package report
 
 import (
@@ -28,6 +29,8 @@ type Options struct {
 	Runs []string
 	// Subjects names the subjects to show for those runs, in place of some of their mistakes.
 	Subjects []string
+	// IDs names the subjects that the report picks, and says why runs failed, which may name some too.
+	IDs bool
 	// Posts holds test sets by their digest. The page quotes them for the subjects that it shows.
 	Posts map[string]*collection.Collection
 }
@@ -58,7 +61,10 @@ func New(boards []*leaderboard.Board, opt Options) (*Report, error) {
 		for n := 2; slices.ContainsFunc(sections, func(s *section) bool { return s.ID == id }); n++ {
 			id = fmt.Sprint(store.FileName(b.Name), "-", n)
 		}
-		s := newSection(id, figure.Scene{Board: b, Featured: opt.featured(b)}, opt)
+		if !opt.IDs {
+			b = withoutCauses(b)
+		}
+		s := newSection(id, figure.Scene{Board: b, Featured: opt.featured(b), IDs: opt.IDs}, opt)
 		sections, plates = append(sections, s), append(plates, s.plates()...)
 		report.Unprintable = append(report.Unprintable, s.unprintable()...)
 	}
@@ -82,6 +88,18 @@ func New(boards []*leaderboard.Board, opt Options) (*Report, error) {
 	page, err := writePage(sections)
 	report.Files = append(report.Files, File{PageName, page})
 	return report, err
+}
+
+// withoutCauses hides why runs failed. The cause is in a plugin's own words, or about a subject.
+func withoutCauses(b *leaderboard.Board) *leaderboard.Board {
+	hidden := *b
+	hidden.Rows = slices.Clone(b.Rows)
+	for i, r := range b.Rows {
+		if r.Failed() {
+			hidden.Rows[i].Error = "failed; `earlymark board` says why."
+		}
+	}
+	return &hidden
 }
 
 // A plate is a figure with its place among the files, less the extension.

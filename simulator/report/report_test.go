@@ -51,6 +51,20 @@ func words(t *testing.T, svg string) []string {
 	}
 }
 
+func pdfText(t *testing.T, pdf string) string {
+	t.Helper()
+	if _, err := exec.LookPath("pdftotext"); err != nil {
+		hosttest.Lacks(t, "Poppler's pdftotext")
+	}
+	read := exec.Command("pdftotext", "-raw", "-", "-")
+	read.Stdin = strings.NewReader(pdf)
+	text, err := read.CombinedOutput()
+	if err != nil || bytes.Contains(text, []byte("Syntax")) {
+		t.Fatalf("%v: %s", err, text)
+	}
+	return string(text)
+}
+
 // figuresIn checks the SVGs among some files, and lists their kinds.
 func figuresIn(t *testing.T, files map[string]string) string {
 	t.Helper()
@@ -150,17 +164,9 @@ func TestHostileNamesStayText(t *testing.T) {
 			t.Errorf("the SVG lacks %q", name)
 		}
 	}
-	if _, err := exec.LookPath("pdftotext"); err != nil {
-		hosttest.Lacks(t, "Poppler's pdftotext")
-	}
-	read := exec.Command("pdftotext", "-raw", "-", "-")
-	read.Stdin = strings.NewReader(files[ranking+".pdf"])
-	text, err := read.CombinedOutput()
-	if err != nil || bytes.Contains(text, []byte("Syntax")) {
-		t.Fatalf("%v: %s", err, text)
-	}
+	text := pdfText(t, files[ranking+".pdf"])
 	for _, name := range append(common, "□□□□ □ □□□□□", "</script> (unconfined)") {
-		if !bytes.Contains(text, []byte(name)) {
+		if !strings.Contains(text, name) {
 			t.Errorf("the PDF lacks %q:\n%s", name, text)
 		}
 	}
@@ -177,6 +183,36 @@ func TestPostsAreOnThePageOnlyAndOnlyIfGiven(t *testing.T) {
 		if name != PageName && quoting[name] != without[name] {
 			t.Errorf("%s differs", name)
 		}
+	}
+}
+
+func TestNoFileNamesASubjectUnlessAskedTo(t *testing.T) {
+	b, posts := awkward(t)
+	b.Truth.IDs[0], b.Runs[len(b.Runs)-1].Error = "subject0000", `the log lacks "subject0059"`
+	boards := ranked(t, leaderboard.Options{NoStatistics: true}, b)
+	named := func(opt Options) (ids []string, kinds map[string]bool) {
+		opt.Runs, kinds = hostile[:2], map[string]bool{}
+		for name, content := range filesOf(t, opt, boards) {
+			if path.Ext(name) == ".pdf" {
+				content = pdfText(t, content)
+			}
+			for _, id := range regexp.MustCompile(`subject\d{4}`).FindAllString(name+content, -1) {
+				ids, kinds[path.Ext(name)] = append(ids, id), true
+			}
+		}
+		slices.Sort(ids)
+		return slices.Compact(ids), kinds
+	}
+	for _, opt := range []Options{{}, {Posts: posts}} {
+		if ids, kinds := named(opt); ids != nil {
+			t.Errorf("%q are named in %v", ids, kinds)
+		}
+	}
+	if ids, _ := named(Options{Subjects: []string{"subject0014"}}); !slices.Equal(ids, []string{"subject0014"}) {
+		t.Errorf("one subject was asked for, and %q are named", ids)
+	}
+	if ids, kinds := named(Options{IDs: true}); len(kinds) != 3 || !slices.Contains(ids, "subject0059") {
+		t.Errorf("ids were asked for, and %q are named in %v", ids, kinds)
 	}
 }
 
@@ -207,7 +243,7 @@ func TestFindings(t *testing.T) {
 
 func TestThePageSaysWhatIsAmiss(t *testing.T) {
 	b, _ := awkward(t)
-	page := html.UnescapeString(filesOf(t, Options{Runs: []string{"playing"}}, ranked(t, leaderboard.Options{Deadline: 9}, b))[PageName])
+	page := html.UnescapeString(filesOf(t, Options{Runs: []string{"playing"}, IDs: true}, ranked(t, leaderboard.Options{Deadline: 9}, b))[PageName])
 	for _, want := range []string{
 		`<mark class="unconfined">`, `<mark class="unfinished">`, `<mark class="failed">`, `Run "broken": failed in round 4`,
 		"What if: a deadline after post 9", "This run sent no scores",

@@ -61,10 +61,9 @@ func studies(board string, scene figure.Scene, opt Options) (chosen string, list
 			s.Absence = "This run sent no scores for these subjects, so there is nothing to draw."
 		}
 		for _, c := range cases {
-			id := scene.Truth.IDs[c.Subject]
-			if s.subjects = append(s.subjects, id); posts != nil {
+			if s.subjects = append(s.subjects, c.Name); posts != nil {
 				quoted := quote(posts.Subjects[c.Subject].Posts, c.Round, scene.Task)
-				s.Excerpts = append(s.Excerpts, excerpt{grid.Visible(id), grid.Visible(c.Outcome), quoted})
+				s.Excerpts = append(s.Excerpts, excerpt{grid.Visible(c.Name), grid.Visible(c.Outcome), quoted})
 			}
 		}
 		list = append(list, s)

@@ -14,6 +14,9 @@ import (
 type Case struct {
 	// Subject is an index into the truth.
 	Subject int
+	// Name is what the subject is called in a figure. It is a letter unless ids were asked for, since
+	// an id beside an outcome discloses the subject's label.
+	Name string
 	// Outcome reads like "false alarm at post 7".
 	Outcome string
 	// Round is that of the alert or, without one, where the run came nearest to it. It is 0 if there
@@ -33,6 +36,16 @@ const casesOfAKind = 3
 // Cases gives what a run made of some subjects. If none are named, it picks among the run's mistakes
 // of each kind the narrowest, the middle and the widest.
 func (s Scene) Cases(r leaderboard.Row, subjects []int) []Case {
+	cases := s.pickCases(r, subjects)
+	for i, c := range cases {
+		if cases[i].Name = fmt.Sprintf("Case %c", 'A'+i); s.IDs || subjects != nil {
+			cases[i].Name = s.Truth.IDs[c.Subject]
+		}
+	}
+	return cases
+}
+
+func (s Scene) pickCases(r leaderboard.Row, subjects []int) []Case {
 	describe := s.earlyCases
 	if s.Task == sdk.Classify {
 		describe = s.classCases

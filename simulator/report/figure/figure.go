@@ -31,6 +31,8 @@ type Scene struct {
 	*leaderboard.Board
 	// Featured are at most [MostFeatured] of the ranked rows.
 	Featured []leaderboard.Row
+	// IDs allows the figures to name subjects that the user did not.
+	IDs bool
 }
 
 // Figures draws all that applies to the board.

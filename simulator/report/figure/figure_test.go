@@ -49,7 +49,7 @@ func sceneOf(t *testing.T, opt leaderboard.Options) (Scene, leaderboard.Row) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	return Scene{b, b.Rows}, b.Rows[0]
+	return Scene{Board: b, Featured: b.Rows}, b.Rows[0]
 }
 
 func equal[T any](t *testing.T, got, want T) {

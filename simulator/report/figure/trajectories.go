@@ -24,7 +24,7 @@ func (s Scene) Trajectories(r leaderboard.Row, cases []Case) *Figure {
 	columns := min(len(cases), casesOfAKind)
 	panels, y := make([]panel, len(cases)), valueAxis("", 4, values...)
 	for i, c := range cases {
-		panels[i] = panel{title: s.Truth.IDs[c.Subject], remark: c.Outcome, x: postAxis(postsSeen, last(c), longest > longHistory), y: y, paint: c.paint}
+		panels[i] = panel{title: c.Name, remark: c.Outcome, x: postAxis(postsSeen, last(c), longest > longHistory), y: y, paint: c.paint}
 		if i%columns == 0 {
 			panels[i].y.Label.Text = signalName(r)
 		}
