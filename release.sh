@@ -6,7 +6,7 @@ version=$(git describe --tags --always --dirty)
 name=earlymark-$version-$(go env GOOS)-$(go env GOARCH)
 rm -rf "dist/$name"
 mkdir -p "dist/$name"
-go build -trimpath -ldflags "-s -w -X earlymark/simulator/store.version=$version" -o "dist/$name/earlymark" .
+go build -trimpath -ldflags "-s -w -X earlymark/simulator/result.version=$version" -o "dist/$name/earlymark" .
 git archive HEAD LICENSE README.md CHANGELOG.md docs runs harness/sdk/python ':!runs/*.go' | tar -x -C "dist/$name"
 tar -czf "dist/$name.tar.gz" -C dist "$name"
 rm -r "dist/$name"

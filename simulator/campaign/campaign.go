@@ -12,16 +12,16 @@ import (
 
 	"earlymark/harness/collection"
 	"earlymark/harness/metrics"
-	"earlymark/harness/sdk"
+	"earlymark/harness/task"
 	"earlymark/harness/textfile"
-	"earlymark/simulator/store"
+	"earlymark/simulator/result"
 )
 
 // A Campaign is a checked campaign file, with its paths resolved and its crossed runs spelled out.
 type Campaign struct {
 	// Path names the file in messages, and Dir is the folder that it is in.
 	Path, Dir string
-	Task      sdk.Task
+	Task      task.Task
 	Seed      int64
 	RankBy    string
 	Params    metrics.Params
@@ -68,9 +68,9 @@ func (c *Campaign) Errorf(format string, args ...any) error {
 }
 
 func (c *Campaign) read(top *section, order crossOrder) error {
-	c.Task = sdk.Task(top.choice("task", string(sdk.Early), string(sdk.Classify)))
+	c.Task, _ = task.Find(top.choice("task", task.Names()...)) // the choice is always one of them
 	c.Seed = top.whole("seed", 1)
-	c.RankBy = top.text("rank_by", store.DefaultRankBy(c.Task))
+	c.RankBy = top.text("rank_by", c.Task.RankBy)
 	c.Classes = top.texts("classes")
 	holdoutGiven := top.has("holdout")
 	c.Holdout = top.share("holdout", 0.2)
@@ -86,7 +86,7 @@ func (c *Campaign) read(top *section, order crossOrder) error {
 	if err := c.readSets(train, validation, tests); err != nil {
 		return err
 	}
-	if c.Validation != nil || c.Task == sdk.Classify {
+	if c.Validation != nil || c.Task == task.Classify {
 		if holdoutGiven && c.Holdout > 0 {
 			return errors.New("holdout is for early detection without a [validation] set; remove it")
 		}
@@ -117,8 +117,8 @@ func (c *Campaign) readParams(table map[string]any) error {
 }
 
 // Board is an empty board under the campaign's rules.
-func (c *Campaign) Board(name string, truth collection.Truth) store.Board {
-	return store.Board{Name: name, Task: c.Task, Truth: truth, Params: c.Params, RankBy: c.RankBy, Seed: c.Seed}
+func (c *Campaign) Board(name string, truth collection.Truth) result.Board {
+	return result.Board{Name: name, Task: c.Task, Truth: truth, Params: c.Params, RankBy: c.RankBy, Seed: c.Seed}
 }
 
 // Keep drops all runs but those named. A name also stands for the runs crossed from it.

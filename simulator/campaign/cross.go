@@ -9,14 +9,14 @@ import (
 
 	"github.com/BurntSushi/toml"
 
-	"earlymark/simulator/store"
+	"earlymark/simulator/result"
 )
 
 // A variant is a run's table with one value of each crossed list filled in.
 type variant struct {
 	table  map[string]any
 	suffix string // of the run's name
-	axes   []store.Axis
+	axes   []result.Axis
 }
 
 // A crossing is one list under a run's cross, such as cross.options.concat.
@@ -58,7 +58,7 @@ func cross(run *section, order []toml.Key, room int) ([]variant, error) {
 				next = append(next, variant{
 					table:  with(v.table, c.path, value),
 					suffix: v.suffix + "/" + label(c.path[len(c.path)-1], value),
-					axes:   append(slices.Clip(v.axes), store.Axis{Name: c.path.String(), Value: label("", value)}),
+					axes:   append(slices.Clip(v.axes), result.Axis{Name: c.path.String(), Value: label("", value)}),
 				})
 			}
 		}

@@ -14,8 +14,9 @@ import (
 	"earlymark/harness/metrics"
 	"earlymark/harness/schedule"
 	"earlymark/harness/sdk"
+	"earlymark/harness/task"
 	"earlymark/harness/tune"
-	"earlymark/simulator/store"
+	"earlymark/simulator/result"
 )
 
 // A Run is one system to evaluate.
@@ -47,7 +48,7 @@ type Run struct {
 	Env []string
 
 	// Axes are the crossed values that the run stands for, and group is the name it was crossed from.
-	Axes  []store.Axis
+	Axes  []result.Axis
 	group string
 }
 
@@ -134,7 +135,7 @@ func (c *Campaign) checkSystem(run Run) error {
 		return errors.New("train_subjects must be at least 2")
 	case run.Trained != "" && (run.TrainSubjects > 0 || run.Undersample > 0):
 		return errors.New("is trained already, so train_subjects and undersample would do nothing; remove them")
-	case run.Undersample > 0 && c.Task == sdk.Classify:
+	case run.Undersample > 0 && c.Task == task.Classify:
 		return errors.New("undersample is for early detection; remove it")
 	}
 	return nil
@@ -142,7 +143,7 @@ func (c *Campaign) checkSystem(run Run) error {
 
 func (c *Campaign) checkTuning(run Run) error {
 	switch {
-	case c.Task == sdk.Classify && (run.Tune != "" || run.Schedule.Values != nil):
+	case c.Task == task.Classify && (run.Tune != "" || run.Schedule.Values != nil):
 		return errors.New("schedule and tune are for early detection; a classifier's highest score wins")
 	case run.Tune == "" && (run.Grid != nil || run.Kinds != nil):
 		return errors.New(`grid and kinds need a measure to tune for, such as tune = "erde50"`)

@@ -159,6 +159,7 @@ func (s *section) choice(key string, words ...string) string {
 	word := strings.ToLower(s.text(key, words[0]))
 	if !slices.Contains(words, word) {
 		s.failf("%s must be one of: %s", key, strings.Join(words, ", "))
+		return words[0]
 	}
 	return word
 }

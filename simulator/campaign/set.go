@@ -12,7 +12,7 @@ import (
 	"unicode"
 
 	"earlymark/harness/collection"
-	"earlymark/harness/sdk"
+	"earlymark/harness/task"
 	"earlymark/simulator/synth"
 )
 
@@ -73,7 +73,7 @@ func (c *Campaign) readSet(name string, table map[string]any) (*Set, error) {
 		set.Source.Posts = append(set.Source.Posts, c.resolve(s, path))
 	}
 	set.Source.Truth = c.resolve(s, s.text("truth", ""))
-	set.Source.Labels = collection.Labels{Classify: c.Task == sdk.Classify, Column: s.text("label", "")}
+	set.Source.Labels = collection.Labels{Classify: c.Task == task.Classify, Column: s.text("label", "")}
 	set.Source.Skip = s.texts("skip")
 	generate := s.table("synth")
 	switch err := s.done(); {
@@ -83,7 +83,7 @@ func (c *Campaign) readSet(name string, table map[string]any) (*Set, error) {
 		return nil, errors.New("posts is missing: a file, a folder, or a list of either")
 	case generate == nil:
 		return set, nil
-	case set.Source.Posts != nil || set.Source.Truth != "" || set.Source.Skip != nil || c.Task == sdk.Classify:
+	case set.Source.Posts != nil || set.Source.Truth != "" || set.Source.Skip != nil || c.Task == task.Classify:
 		return nil, errors.New("synth makes the posts and labels of an early-detection set, and goes with no key but name")
 	}
 	g, usual := newSection(generate), synth.Usual()

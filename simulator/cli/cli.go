@@ -16,7 +16,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"earlymark/simulator/store"
+	"earlymark/simulator/result"
 )
 
 // Exit statuses.
@@ -61,7 +61,7 @@ func (a *app) root() *cobra.Command {
 		Use:           "earlymark",
 		Short:         "Replay a test collection to classifiers and rank them as eRisk and TRAC do",
 		Example:       "  earlymark demo\n  earlymark run campaign.toml",
-		Version:       store.Build(),
+		Version:       result.Build(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}

@@ -8,7 +8,7 @@ import (
 
 	"earlymark/simulator/leaderboard"
 	"earlymark/simulator/leaderboard/render"
-	"earlymark/simulator/store"
+	"earlymark/simulator/result"
 )
 
 func (a *app) compareCommand() *cobra.Command {
@@ -52,18 +52,18 @@ func (a *app) compareCommand() *cobra.Command {
 }
 
 // boardWith picks the one board that has both runs or, for the sake of its error, the closest.
-func boardWith(boards []store.Board, nameA, nameB string) (store.Board, error) {
-	found := func(b store.Board) int {
+func boardWith(boards []result.Board, nameA, nameB string) (result.Board, error) {
+	found := func(b result.Board) int {
 		n := 0
 		for _, name := range []string{nameA, nameB} {
-			if slices.ContainsFunc(b.Runs, func(r store.Run) bool { return r.Name == name }) {
+			if slices.ContainsFunc(b.Runs, func(r result.Entry) bool { return r.Name == name }) {
 				n++
 			}
 		}
 		return n
 	}
-	if both := slices.DeleteFunc(slices.Clone(boards), func(b store.Board) bool { return found(b) < 2 }); len(both) > 1 {
-		return store.Board{}, fmt.Errorf("several boards have both runs (%s); pick one with --board", boardNames(both))
+	if both := slices.DeleteFunc(slices.Clone(boards), func(b result.Board) bool { return found(b) < 2 }); len(both) > 1 {
+		return result.Board{}, fmt.Errorf("several boards have both runs (%s); pick one with --board", boardNames(both))
 	}
-	return slices.MaxFunc(boards, func(x, y store.Board) int { return found(x) - found(y) }), nil
+	return slices.MaxFunc(boards, func(x, y result.Board) int { return found(x) - found(y) }), nil
 }

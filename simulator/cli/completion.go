@@ -5,6 +5,7 @@ import (
 
 	"earlymark/harness/metrics"
 	"earlymark/harness/schedule"
+	"earlymark/harness/task"
 )
 
 // offerValues has the shell complete those flags of a command and its children that take one of a
@@ -12,7 +13,7 @@ import (
 func offerValues(cmd *cobra.Command) {
 	for flag, values := range map[string]func() []string{
 		"rank-by": measureNames, "metric": measureNames, "cells": measureNames, "kind": kindNames,
-		"task": func() []string { return []string{"early", "classify"} },
+		"task": task.Names,
 		"lang": func() []string { return []string{"go", "python"} },
 		"format": func() []string {
 			if cmd.Name() == "export" {

@@ -10,9 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"earlymark/harness/sdk"
 	"earlymark/harness/submission"
+	"earlymark/harness/task"
 	"earlymark/harness/textfile"
+	"earlymark/simulator/result"
 	"earlymark/simulator/store"
 )
 
@@ -32,7 +33,7 @@ func (a *app) exportCommand() *cobra.Command {
 			if err != nil {
 				return fmt.Errorf("%s: %w", args[0], err)
 			}
-			if format == "" && b.Task == sdk.Classify {
+			if format == "" && b.Task == task.Classify {
 				format = "csv"
 			}
 			separator, known := map[string]rune{"": '\t', "tsv": '\t', "csv": ','}[strings.ToLower(format)]
@@ -48,17 +49,17 @@ func (a *app) exportCommand() *cobra.Command {
 	return cmd
 }
 
-func export(w io.Writer, separator rune, b store.Board, run store.Run) error {
-	if b.Task == sdk.Classify {
+func export(w io.Writer, separator rune, b result.Board, run result.Entry) error {
+	if b.Task == task.Classify {
 		return submission.WriteLabels(w, separator, b.Truth.IDs, run.Trace)
 	}
 	return submission.WriteLog(w, separator, b.Truth.IDs, run.Trace, run.Alerts())
 }
 
 // findRun finds a run on the one board that has it, among those of a name if one is given.
-func findRun(boards []store.Board, board, name string) (store.Board, store.Run, error) {
-	var found []store.Board
-	var run store.Run
+func findRun(boards []result.Board, board, name string) (result.Board, result.Entry, error) {
+	var found []result.Board
+	var run result.Entry
 	var boardNames, runNames []string
 	for _, b := range boards {
 		for _, r := range b.Runs {
@@ -71,13 +72,13 @@ func findRun(boards []store.Board, board, name string) (store.Board, store.Run, 
 	slices.Sort(runNames)
 	switch {
 	case len(found) == 0 && slices.Contains(runNames, name):
-		return store.Board{}, run, fmt.Errorf("run %q is on no board named %q", name, board)
+		return result.Board{}, run, fmt.Errorf("run %q is on no board named %q", name, board)
 	case len(found) == 0:
-		return store.Board{}, run, fmt.Errorf("has no run %q (it has: %s)", name, textfile.Some(slices.Compact(runNames)))
+		return result.Board{}, run, fmt.Errorf("has no run %q (it has: %s)", name, textfile.Some(slices.Compact(runNames)))
 	case len(found) > 1:
-		return store.Board{}, run, fmt.Errorf("run %q is on several boards (%s); pick one with --board", name, textfile.Some(boardNames))
+		return result.Board{}, run, fmt.Errorf("run %q is on several boards (%s); pick one with --board", name, textfile.Some(boardNames))
 	case run.Error != "":
-		return store.Board{}, run, fmt.Errorf("run %q %s", name, run.Error)
+		return result.Board{}, run, fmt.Errorf("run %q %s", name, run.Error)
 	}
 	return found[0], run, nil
 }

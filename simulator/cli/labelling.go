@@ -10,8 +10,8 @@ import (
 
 	"earlymark/harness/collection"
 	"earlymark/harness/metrics"
-	"earlymark/harness/sdk"
-	"earlymark/simulator/store"
+	"earlymark/harness/task"
+	"earlymark/simulator/result"
 )
 
 // labelling holds the flags that say where labels are and how to read them.
@@ -19,32 +19,34 @@ type labelling struct{ truth, task, column string }
 
 func (l *labelling) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&l.truth, "truth", "", "the `file` of ids and gold labels")
-	cmd.Flags().StringVar(&l.task, "task", string(sdk.Early), "early or classify")
+	cmd.Flags().StringVar(&l.task, "task", task.All[0].Name, strings.Join(task.Names(), " or "))
 	cmd.Flags().StringVar(&l.column, "label", "", "the heading or number of the `column` that holds the gold labels")
 }
 
-func (l *labelling) labels() (sdk.Task, collection.Labels, error) {
-	task := sdk.Task(strings.ToLower(cmp.Or(l.task, string(sdk.Early))))
-	if task != sdk.Early && task != sdk.Classify {
-		return "", collection.Labels{}, fmt.Errorf("--task must be early or classify, not %q", l.task)
+func (l *labelling) labels() (task.Task, collection.Labels, error) {
+	kind, err := task.Find(cmp.Or(l.task, task.All[0].Name))
+	if err != nil {
+		return kind, collection.Labels{}, fmt.Errorf("--task %w", err)
 	}
-	return task, collection.Labels{Classify: task == sdk.Classify, Column: l.column}, nil
+	how := kind.Labels
+	how.Column = l.column
+	return kind, how, nil
 }
 
 // board is an empty board on the truth.
-func (l *labelling) board(rules *rules) (store.Board, error) {
-	task, how, err := l.labels()
+func (l *labelling) board(rules *rules) (result.Board, error) {
+	kind, how, err := l.labels()
 	if err != nil {
-		return store.Board{}, err
+		return result.Board{}, err
 	}
 	if l.truth == "" {
-		return store.Board{}, errors.New("--truth is missing: name the file of ids and gold labels")
+		return result.Board{}, errors.New("--truth is missing: name the file of ids and gold labels")
 	}
-	b := store.Board{Name: "test", Task: task, RankBy: store.DefaultRankBy(task), Seed: 1}
+	b := result.Board{Name: "test", Task: kind, RankBy: kind.RankBy, Seed: 1}
 	if b.Params, err = rules.apply(metrics.Official()); err != nil {
 		return b, err
 	}
-	if b.Truth, err = collection.ReadTruth(l.truth, how); err == nil && task == sdk.Early && !b.Truth.HasPositives() {
+	if b.Truth, err = collection.ReadTruth(l.truth, how); err == nil && kind == task.Early && !b.Truth.HasPositives() {
 		err = fmt.Errorf("%s: %w", l.truth, collection.ErrNoPositives)
 	}
 	return b, err

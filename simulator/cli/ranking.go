@@ -6,7 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"earlymark/simulator/leaderboard"
-	"earlymark/simulator/store"
+	"earlymark/simulator/result"
 )
 
 // ranking holds the flags that say what is on a board.
@@ -35,7 +35,7 @@ func (r *ranking) readPublished() error {
 }
 
 // rank ranks labelled boards, under other rules if there are any.
-func (r *ranking) rank(boards []store.Board, other *rules) ([]*leaderboard.Board, error) {
+func (r *ranking) rank(boards []result.Board, other *rules) ([]*leaderboard.Board, error) {
 	if err := r.readPublished(); err != nil || len(boards) == 0 {
 		return nil, err
 	}

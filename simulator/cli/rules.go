@@ -6,9 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"earlymark/harness/metrics"
-	"earlymark/harness/sdk"
+	"earlymark/harness/task"
 	"earlymark/simulator/leaderboard"
-	"earlymark/simulator/store"
+	"earlymark/simulator/result"
 )
 
 // rules holds the flags that set the parameters of the early-detection measures.
@@ -45,13 +45,13 @@ func (r *rules) apply(params metrics.Params) (metrics.Params, error) {
 }
 
 // change returns options that carry the values given, if there are rules and any were.
-func (r *rules) change(options leaderboard.Options, b store.Board) (leaderboard.Options, error) {
+func (r *rules) change(options leaderboard.Options, b result.Board) (leaderboard.Options, error) {
 	if r == nil || !slices.ContainsFunc([]string{"o", "p", "fp-cost", "checkpoints"}, r.changed) {
 		return options, nil
 	}
 	params, err := r.apply(b.Params)
 	options.Params = &params
-	if b.Task == sdk.Classify { // has no parameters to check; ranking it says so
+	if b.Task == task.Classify { // has no parameters to check; ranking it says so
 		return options, nil
 	}
 	return options, err

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"earlymark/simulator/campaign"
-	"earlymark/simulator/store"
+	"earlymark/simulator/result"
 )
 
 func (a *app) runCommand() *cobra.Command {
@@ -66,7 +66,7 @@ func (a *app) runCampaign(ctx context.Context, c *campaign.Campaign, how *runnin
 	return shown
 }
 
-func (a *app) suggestReport(out string, boards []store.Board) {
+func (a *app) suggestReport(out string, boards []result.Board) {
 	for _, b := range boards {
 		if b.Truth.Classes != nil {
 			fmt.Fprintf(a.stderr, "\nFor figures and details: earlymark report %s\n", shellWord(out))

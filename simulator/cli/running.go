@@ -10,8 +10,8 @@ import (
 
 	"earlymark/simulator/campaign"
 	"earlymark/simulator/progress"
+	"earlymark/simulator/result"
 	"earlymark/simulator/runner"
-	"earlymark/simulator/store"
 )
 
 // running holds the flags of every command that starts a campaign's plugins.
@@ -75,7 +75,7 @@ func (a *app) withRunner(ctx context.Context, c *campaign.Campaign, how *running
 }
 
 // evaluate carries out a campaign and says which runs failed.
-func (a *app) evaluate(ctx context.Context, c *campaign.Campaign, how *running) (boards []store.Board, err error) {
+func (a *app) evaluate(ctx context.Context, c *campaign.Campaign, how *running) (boards []result.Board, err error) {
 	if len(c.Tests) == 0 {
 		return nil, c.Errorf("has no [[test]] set")
 	}

@@ -5,11 +5,12 @@ import (
 	"os"
 	"path/filepath"
 
+	"earlymark/simulator/result"
 	"earlymark/simulator/store"
 )
 
 // save stores boards, and says what that does to those already in the folder.
-func (a *app) save(out string, boards ...store.Board) error {
+func (a *app) save(out string, boards ...result.Board) error {
 	results, err := store.Create(out)
 	if err != nil {
 		return err
@@ -26,7 +27,7 @@ func (a *app) save(out string, boards ...store.Board) error {
 }
 
 // writeSubmissions gives each run on an unlabelled test set the file to hand in.
-func (a *app) writeSubmissions(out string, boards []store.Board) error {
+func (a *app) writeSubmissions(out string, boards []result.Board) error {
 	for _, b := range boards {
 		dir := filepath.Join(out, "submissions", store.FileName(b.Name))
 		for _, run := range b.Runs {

@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
-	"earlymark/harness/sdk"
 	"earlymark/harness/submission"
+	"earlymark/harness/task"
 	"earlymark/harness/textfile"
-	"earlymark/simulator/store"
+	"earlymark/simulator/result"
 )
 
 func (a *app) scoreCommand() *cobra.Command {
@@ -48,7 +48,7 @@ func (a *app) scoreCommand() *cobra.Command {
 					return err
 				}
 			}
-			return a.show(&v, []store.Board{b})
+			return a.show(&v, []result.Board{b})
 		},
 	}
 	gold.register(cmd)
@@ -59,19 +59,19 @@ func (a *app) scoreCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) readSubmissions(b store.Board, paths []string) ([]store.Run, error) {
+func (a *app) readSubmissions(b result.Board, paths []string) ([]result.Entry, error) {
 	read := submission.ReadLog
-	if b.Task == sdk.Classify {
+	if b.Task == task.Classify {
 		read = submission.ReadLabels
 	}
-	runs, errs := make([]store.Run, len(paths)), make([]error, len(paths))
+	runs, errs := make([]result.Entry, len(paths)), make([]error, len(paths))
 	named := map[string]string{}
 	for i, path := range paths {
 		name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
 		if other, taken := named[name]; taken {
 			return nil, fmt.Errorf("%s and %s would both be the run %q; rename one", other, path, name)
 		}
-		named[name], runs[i] = path, store.Run{Name: name, Provenance: store.NewProvenance(store.FromFile)}
+		named[name], runs[i] = path, result.Entry{Name: name, Provenance: result.NewProvenance(result.FromFile)}
 		if team, _, numbered := strings.Cut(name, "#"); numbered {
 			runs[i].Team = team
 		}
@@ -89,7 +89,7 @@ func (a *app) readSubmissions(b store.Board, paths []string) ([]store.Run, error
 	}
 	var unscored []string
 	for i, run := range runs {
-		if b.Task == sdk.Early && run.Trace.ScoresAfter(run.Trace.Rounds) == nil {
+		if b.Task == task.Early && run.Trace.ScoresAfter(run.Trace.Rounds) == nil {
 			unscored = append(unscored, run.Name)
 		} else if ids := neverScored(b, run); len(ids) > 0 {
 			a.note("%s: has no score for %s; they come last in its rankings", paths[i], textfile.Some(ids))
@@ -104,7 +104,7 @@ func (a *app) readSubmissions(b store.Board, paths []string) ([]store.Run, error
 	return runs, nil
 }
 
-func neverScored(b store.Board, run store.Run) (ids []string) {
+func neverScored(b result.Board, run result.Entry) (ids []string) {
 	for i, h := range run.Trace.Subjects {
 		if len(h.Scores) == 0 {
 			ids = append(ids, b.Truth.IDs[i])

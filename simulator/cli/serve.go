@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"earlymark/harness/sdk"
+	"earlymark/harness/task"
 	"earlymark/harness/textfile"
 	"earlymark/simulator/campaign"
 	"earlymark/simulator/progress"
@@ -87,7 +87,7 @@ func (a *app) loadServed(config *server.Config, path, test string) error {
 }
 
 func checkEarly(c *campaign.Campaign) error {
-	if c.Task != sdk.Early {
+	if c.Task != task.Early {
 		return c.Errorf("the eRisk protocol is for early detection; a classifier's labels are handed in as a file (see export and score)")
 	}
 	return nil

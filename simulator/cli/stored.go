@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"earlymark/simulator/leaderboard"
+	"earlymark/simulator/result"
 	"earlymark/simulator/store"
 )
 
@@ -52,7 +53,7 @@ func (s *scenario) register(cmd *cobra.Command, options *leaderboard.Options) {
 }
 
 // load gives the labelled boards of some folders, merged.
-func (a *app) load(s *scenario, options leaderboard.Options, dirs []string) ([]store.Board, error) {
+func (a *app) load(s *scenario, options leaderboard.Options, dirs []string) ([]result.Board, error) {
 	if s.rules.changed("deadline") && options.Deadline < 1 {
 		return nil, errors.New("--deadline must be a number of posts from 1")
 	}
@@ -81,15 +82,15 @@ func (a *app) load(s *scenario, options leaderboard.Options, dirs []string) ([]s
 }
 
 // named keeps the boards with a name, or all if it is empty.
-func named(boards []store.Board, name string) ([]store.Board, error) {
-	kept := slices.DeleteFunc(slices.Clone(boards), func(b store.Board) bool { return name != "" && !strings.EqualFold(b.Name, name) })
+func named(boards []result.Board, name string) ([]result.Board, error) {
+	kept := slices.DeleteFunc(slices.Clone(boards), func(b result.Board) bool { return name != "" && !strings.EqualFold(b.Name, name) })
 	if len(kept) == 0 {
 		return nil, fmt.Errorf("has no board %q (it has: %s)", name, boardNames(boards))
 	}
 	return kept, nil
 }
 
-func boardNames(boards []store.Board) string {
+func boardNames(boards []result.Board) string {
 	names := make([]string, len(boards))
 	for i, b := range boards {
 		names[i] = b.Name

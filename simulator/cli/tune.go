@@ -17,7 +17,7 @@ import (
 	"earlymark/simulator/grid"
 	"earlymark/simulator/leaderboard"
 	"earlymark/simulator/leaderboard/render"
-	"earlymark/simulator/store"
+	"earlymark/simulator/result"
 )
 
 const inSample = "These figures are in-sample: the schedule was chosen on these very subjects, and will do worse on others."
@@ -120,11 +120,11 @@ func parseGrid(lists []string) (tune.Grid, error) {
 	return values, nil
 }
 
-func (a *app) showTuned(format grid.Format, b store.Board, search tune.Search, found tune.Result) error {
+func (a *app) showTuned(format grid.Format, b result.Board, search tune.Search, found tune.Result) error {
 	if note := found.EdgeNote(); note != "" {
 		a.note("%s", note)
 	}
-	values := leaderboard.Measure(b, store.Run{Trace: search.Trace, Schedule: &found.Best})
+	values := leaderboard.Measure(b, result.Entry{Trace: search.Trace, Schedule: &found.Best})
 	if format == grid.JSON || format == grid.CSV {
 		a.note("%s", inSample)
 	}

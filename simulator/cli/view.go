@@ -10,9 +10,9 @@ import (
 
 	"earlymark/harness/collection"
 	"earlymark/harness/metrics"
-	"earlymark/harness/sdk"
+	"earlymark/harness/task"
 	"earlymark/simulator/campaign"
-	"earlymark/simulator/store"
+	"earlymark/simulator/result"
 )
 
 // A view holds the flags of every command that makes runs and prints their leaderboards.
@@ -27,8 +27,8 @@ func (v *view) register(cmd *cobra.Command) {
 }
 
 // check refuses flags that cannot work on a task, before any work is done.
-func (v *view) check(task sdk.Task, params metrics.Params) error {
-	measures := store.Board{Task: task, Params: params.Including(v.options.RankBy)}.Measures()
+func (v *view) check(kind task.Task, params metrics.Params) error {
+	measures := result.Board{Task: kind, Params: params.Including(v.options.RankBy)}.Measures()
 	if v.options.RankBy != "" {
 		if _, err := metrics.Find(measures, v.options.RankBy); err != nil {
 			return fmt.Errorf("--rank-by: %w", err)
@@ -48,13 +48,13 @@ func (v *view) rehearse(c *campaign.Campaign) error {
 	if err := v.check(c.Task, c.Params); err != nil {
 		return err
 	}
-	var runs []store.Run
+	var runs []result.Entry
 	for _, run := range c.Runs {
-		runs = append(runs, store.Run{Name: run.Name, Axes: run.Axes, Error: "not started"})
+		runs = append(runs, result.Entry{Name: run.Name, Axes: run.Axes, Error: "not started"})
 	}
-	var boards []store.Board
+	var boards []result.Board
 	for _, test := range c.Tests {
-		boards = append(boards, store.Board{
+		boards = append(boards, result.Board{
 			Name: test.Name, Task: c.Task, Params: c.Params, RankBy: c.RankBy, Runs: runs,
 			Truth: collection.Truth{Classes: collection.Binary()},
 		})
@@ -66,7 +66,7 @@ func (v *view) rehearse(c *campaign.Campaign) error {
 }
 
 // show ranks and prints boards. It returns errFailed if a run on them has failed.
-func (a *app) show(v *view, boards []store.Board) error {
+func (a *app) show(v *view, boards []result.Board) error {
 	labelled := a.labelled(boards)
 	for i := range labelled { // these runs have no earlier order to be compared with
 		if v.options.RankBy != "" {
@@ -83,13 +83,13 @@ func (a *app) show(v *view, boards []store.Board) error {
 	return err
 }
 
-func hasFailure(b store.Board) bool {
-	return slices.ContainsFunc(b.Runs, func(r store.Run) bool { return r.Error != "" })
+func hasFailure(b result.Board) bool {
+	return slices.ContainsFunc(b.Runs, func(r result.Entry) bool { return r.Error != "" })
 }
 
 // labelled leaves out the boards that cannot be ranked, and says so.
-func (a *app) labelled(boards []store.Board) []store.Board {
-	return slices.DeleteFunc(slices.Clone(boards), func(b store.Board) bool {
+func (a *app) labelled(boards []result.Board) []result.Board {
+	return slices.DeleteFunc(slices.Clone(boards), func(b result.Board) bool {
 		if b.Truth.Classes == nil {
 			a.note("test set %q has no labels, so its runs are not ranked", b.Name)
 		}

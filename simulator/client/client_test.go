@@ -22,10 +22,12 @@ import (
 	"earlymark/harness/replay"
 	"earlymark/harness/schedule"
 	"earlymark/harness/sdk"
+	"earlymark/harness/task"
 	"earlymark/harness/trace"
 	"earlymark/simulator/campaign"
 	"earlymark/simulator/erisk"
 	"earlymark/simulator/progress"
+	"earlymark/simulator/result"
 	"earlymark/simulator/server"
 	"earlymark/simulator/store"
 )
@@ -77,7 +79,7 @@ func newFixture(t *testing.T, serverRuns int) *fixture {
 	}
 	f := &fixture{T: t, test: collection.New(subjects, nil), out: t.TempDir()}
 	s, err := server.Open(server.Config{
-		Collection: f.test, Board: store.Board{Name: "test", Truth: f.test.Truth()}, Out: f.out, Log: log.New(io.Discard, "", 0),
+		Collection: f.test, Board: result.Board{Name: "test", Task: task.Early, Truth: f.test.Truth()}, Out: f.out, Log: log.New(io.Discard, "", 0),
 		Teams: &campaign.Teams{List: []campaign.Team{{Name: "us", Token: token, Runs: serverRuns}}},
 	})
 	f.must(err)

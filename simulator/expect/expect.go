@@ -17,7 +17,7 @@ import (
 
 	"earlymark/harness/textfile"
 	"earlymark/simulator/leaderboard"
-	"earlymark/simulator/store"
+	"earlymark/simulator/result"
 )
 
 const (
@@ -36,7 +36,7 @@ type File struct {
 }
 
 // Of measures the runs that have not failed, on the boards that have labels.
-func Of(boards []store.Board, tolerance float64) File {
+func Of(boards []result.Board, tolerance float64) File {
 	f := File{Format: format, Tolerance: tolerance, Boards: map[string]map[string]map[string]*float64{}}
 	for _, b := range boards {
 		if b.Truth.Classes == nil {

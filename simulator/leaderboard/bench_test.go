@@ -5,20 +5,20 @@ import (
 	"math/rand/v2"
 	"testing"
 
-	"earlymark/harness/sdk"
+	"earlymark/harness/task"
 	"earlymark/harness/trace"
-	"earlymark/simulator/store"
+	"earlymark/simulator/result"
 )
 
 // field is a board of eRisk's size whose runs range from poor to good, and from quick to slow.
-func field(task sdk.Task, runs int) store.Board {
+func field(kind task.Task, runs int) result.Board {
 	random := rand.New(rand.NewPCG(1, 2))
 	labels := make([]int, 1400)
 	for i := range 98 {
 		labels[14*i] = 1
 	}
 	b := earlyBoard(labels)
-	if b.Task = task; task == sdk.Classify {
+	if b.Task = kind; kind == task.Classify {
 		b.Truth.Classes, b.RankBy = []string{"NAG", "CAG", "OAG"}, ""
 		for i := range labels {
 			labels[i] = random.IntN(3)
@@ -30,29 +30,29 @@ func field(task sdk.Task, runs int) store.Board {
 		t.Rounds, t.Finished = 2000, true
 		for i, label := range labels {
 			h := &t.Subjects[i]
-			if task == sdk.Classify {
+			if kind == task.Classify {
 				t.Classes, h.Scores = b.Truth.Classes, []float64{random.NormFloat64(), random.NormFloat64(), random.NormFloat64()}
 				h.Scores[label] += skill / 2
 			} else if h.Add(1, float64(label)*skill+random.NormFloat64()); h.Scores[0] > 0.4*skill+0.3 {
 				h.Alert = 1 + int(pace*random.ExpFloat64())
 			}
 		}
-		b.Runs = append(b.Runs, store.Run{Name: fmt.Sprint("run", run), Trace: t})
+		b.Runs = append(b.Runs, result.Entry{Name: fmt.Sprint("run", run), Trace: t})
 	}
 	return b
 }
 
 func BenchmarkRank(b *testing.B) {
 	for _, c := range []struct {
-		task   sdk.Task
+		kind   task.Task
 		rankBy string
 		runs   int
 	}{
-		{sdk.Early, "flatency", 1}, {sdk.Early, "flatency", 5}, {sdk.Early, "flatency", 62}, {sdk.Early, "erde50", 62},
-		{sdk.Early, "f1", 62}, {sdk.Early, "p@10/1", 62}, {sdk.Early, "ndcg@100/1", 62}, {sdk.Classify, "weighted_f1", 62},
+		{task.Early, "flatency", 1}, {task.Early, "flatency", 5}, {task.Early, "flatency", 62}, {task.Early, "erde50", 62},
+		{task.Early, "f1", 62}, {task.Early, "p@10/1", 62}, {task.Early, "ndcg@100/1", 62}, {task.Classify, "weighted_f1", 62},
 	} {
 		b.Run(fmt.Sprintf("%s/%d", c.rankBy, c.runs), func(b *testing.B) {
-			stored := field(c.task, c.runs)
+			stored := field(c.kind, c.runs)
 			for b.Loop() {
 				if _, err := Rank(stored, Options{RankBy: c.rankBy}); err != nil {
 					b.Fatal(err)

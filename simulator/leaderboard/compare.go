@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"earlymark/harness/metrics"
+	"earlymark/simulator/result"
 	"earlymark/simulator/stats"
-	"earlymark/simulator/store"
 )
 
 // A Comparison is the paired test of two runs on one measure.
@@ -38,7 +38,7 @@ type Disagreement struct {
 func (c *Comparison) Significant() bool { return c.P <= stats.Alpha }
 
 // Compare tests two runs of a board against each other on the measure that ranks it.
-func Compare(stored store.Board, nameA, nameB string, opt Options) (*Comparison, error) {
+func Compare(stored result.Board, nameA, nameB string, opt Options) (*Comparison, error) {
 	b, err := prepare(stored, opt)
 	if err != nil {
 		return nil, err
@@ -69,7 +69,7 @@ func Compare(stored store.Board, nameA, nameB string, opt Options) (*Comparison,
 	return c, nil
 }
 
-func findRun(b store.Board, name string) (store.Run, error) {
+func findRun(b result.Board, name string) (result.Entry, error) {
 	var names []string
 	for _, run := range b.Runs {
 		switch {
@@ -80,7 +80,7 @@ func findRun(b store.Board, name string) (store.Run, error) {
 		}
 		names = append(names, run.Name)
 	}
-	return store.Run{}, fmt.Errorf("board %q has no run %q (it has: %s)", b.Name, name, strings.Join(names, ", "))
+	return result.Entry{}, fmt.Errorf("board %q has no run %q (it has: %s)", b.Name, name, strings.Join(names, ", "))
 }
 
 func (c *Comparison) findDisagreements() {

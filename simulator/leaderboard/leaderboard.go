@@ -7,14 +7,14 @@ package leaderboard
 
 import (
 	"earlymark/harness/metrics"
+	"earlymark/simulator/result"
 	"earlymark/simulator/stats"
-	"earlymark/simulator/store"
 )
 
 // A Board is a ranked leaderboard.
 type Board struct {
 	// Board is the stored board, with the Params that are in force.
-	store.Board
+	result.Board
 	// Measures are the columns, and By is the one that ranks.
 	Measures []metrics.Measure
 	By       metrics.Measure
@@ -34,8 +34,8 @@ type Board struct {
 
 // A Row is a run, or a line of a published table.
 type Row struct {
-	// Run has only a Name and a Team in a published row.
-	store.Run
+	// Entry has only a Name and a Team in a published row.
+	result.Entry
 	// Published is the source of a published row, and empty for a run.
 	Published string
 	// Rank counts among the runs, from 1; equal values share one. It is 0 for a failed run and for a
@@ -90,8 +90,8 @@ func (r Row) Marks() []string {
 }
 
 // Cost is that of training and replay together. It is zero where nothing was recorded.
-func (r Row) Cost() store.Cost {
-	return store.Cost{
+func (r Row) Cost() result.Cost {
+	return result.Cost{
 		Wall:       r.Training.Wall + r.Replay.Wall,
 		CPU:        r.Training.CPU + r.Replay.CPU,
 		PeakMemory: max(r.Training.PeakMemory, r.Replay.PeakMemory),

@@ -8,18 +8,18 @@ import (
 	"strings"
 
 	"earlymark/harness/collection"
-	"earlymark/simulator/store"
+	"earlymark/simulator/result"
 )
 
 // A Folder is the labelled boards of one results folder.
 type Folder struct {
 	Dir    string
-	Boards []store.Board
+	Boards []result.Board
 }
 
 // A part is a stored board and where it came from.
 type part struct {
-	store.Board
+	result.Board
 	dir string
 	// position counts through the boards of all folders.
 	position int
@@ -28,7 +28,7 @@ type part struct {
 // Merge joins the boards that have the same test set, under the name and rules of the first. It
 // never loses a run, and refuses folders that are about different test sets: one of them must have
 // every set that any has. The notes tell of what had to be decided.
-func Merge(folders []Folder) (boards []store.Board, notes []string, err error) {
+func Merge(folders []Folder) (boards []result.Board, notes []string, err error) {
 	sets, err := groupByTestSet(folders)
 	if err != nil {
 		return nil, nil, err
@@ -97,7 +97,7 @@ func groupByTestSet(folders []Folder) ([][]part, error) {
 }
 
 // difference says how two boards' test sets differ, or is empty if they are the same.
-func difference(x, y store.Board) string {
+func difference(x, y result.Board) string {
 	if x.Task != y.Task {
 		return fmt.Sprintf("one is for the task %s, the other for %s", x.Task, y.Task)
 	}
@@ -137,7 +137,7 @@ func refuseStrangers(folders []Folder, sets [][]part) error {
 }
 
 // gather lists a run once however often it is stored, and tells namesakes apart by their origin.
-func gather(set []part) (runs []store.Run, renamed []string) {
+func gather(set []part) (runs []result.Entry, renamed []string) {
 	var origins []string
 	namesakes := map[string]int{}
 	for _, p := range set {
@@ -146,7 +146,7 @@ func gather(set []part) (runs []store.Run, renamed []string) {
 			origin = p.Name
 		}
 		for _, run := range p.Runs {
-			if !slices.ContainsFunc(runs, func(other store.Run) bool { return sameRun(run, other) }) {
+			if !slices.ContainsFunc(runs, func(other result.Entry) bool { return sameRun(run, other) }) {
 				runs, origins = append(runs, run), append(origins, origin)
 				namesakes[run.Name]++
 			}
@@ -166,8 +166,8 @@ func gather(set []part) (runs []store.Run, renamed []string) {
 
 // sameRun compares the traces themselves, since a plugin that is not deterministic gives different
 // ones under one key.
-func sameRun(x, y store.Run) bool {
+func sameRun(x, y result.Entry) bool {
 	return x.Name == y.Name && x.Team == y.Team && x.Error == y.Error && x.TraceKey == y.TraceKey &&
-		(Row{Run: x}).Unconfined() == (Row{Run: y}).Unconfined() &&
+		(Row{Entry: x}).Unconfined() == (Row{Entry: y}).Unconfined() &&
 		reflect.DeepEqual(x.Schedule, y.Schedule) && reflect.DeepEqual(x.Trace, y.Trace)
 }

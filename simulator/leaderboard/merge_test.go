@@ -4,16 +4,16 @@ import (
 	"strings"
 	"testing"
 
-	"earlymark/simulator/store"
+	"earlymark/simulator/result"
 )
 
 func TestMerge(t *testing.T) {
-	board := func(name, posts string, labels []int, runs ...store.Run) store.Board {
+	board := func(name, posts string, labels []int, runs ...result.Entry) result.Board {
 		b := earlyBoard(labels, runs...)
 		b.Name, b.Posts = name, posts
 		return b
 	}
-	folder := func(dir string, boards ...store.Board) Folder { return Folder{dir, boards} }
+	folder := func(dir string, boards ...result.Board) Folder { return Folder{dir, boards} }
 	truth, other := []int{1, 0}, []int{0, 1}
 	a, b, otherA := alerting("a", 1, 0), alerting("b", 2, 0), alerting("a", 3, 0)
 	steep := board("test", "p", truth, b)

@@ -10,7 +10,7 @@ import (
 
 	"earlymark/harness/metrics"
 	"earlymark/harness/table"
-	"earlymark/simulator/store"
+	"earlymark/simulator/result"
 )
 
 // A Published is a line of a table from a paper: figures without the answers behind them.
@@ -116,7 +116,7 @@ func readValue(t *table.Table, column int, name string) (float64, error) {
 
 // PublishedFor picks the lines of one table for each board. A line that names a board goes on that
 // one, unless there is no choice: a table of one board, and one board to show.
-func PublishedFor(boards []store.Board, lines []Published) ([][]Published, error) {
+func PublishedFor(boards []result.Board, lines []Published) ([][]Published, error) {
 	picked := make([][]Published, len(boards))
 	noChoice := len(boards) == 1 && !slices.ContainsFunc(lines, func(p Published) bool { return p.Board != lines[0].Board })
 	var names []string
@@ -135,7 +135,7 @@ func PublishedFor(boards []store.Board, lines []Published) ([][]Published, error
 }
 
 func (p Published) row(b *Board) Row {
-	row := Row{Run: store.Run{Name: p.Name, Team: p.Team}, Published: p.Source, Values: b.undefined()}
+	row := Row{Entry: result.Entry{Name: p.Name, Team: p.Team}, Published: p.Source, Values: b.undefined()}
 	for name, value := range p.Values {
 		if _, shown := row.Values[name]; shown {
 			row.Values[name] = value

@@ -7,7 +7,7 @@ import (
 	"reflect"
 	"testing"
 
-	"earlymark/simulator/store"
+	"earlymark/simulator/result"
 )
 
 func readText(t *testing.T, text string) ([]Published, error) {
@@ -46,14 +46,14 @@ func TestPublishedTablesGoOnTheirBoards(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		picked, err := PublishedFor([]store.Board{{Name: "other"}, {Name: file}}, lines)
+		picked, err := PublishedFor([]result.Board{{Name: "other"}, {Name: file}}, lines)
 		if err != nil || picked[0] != nil || len(picked[1]) != 4 || picked[1][0].Values["weighted_f1"] != top {
 			t.Errorf("%s: got %v, %v", file, picked, err)
 		}
-		if picked, err = PublishedFor([]store.Board{{Name: "test"}}, lines); err != nil || len(picked[0]) != 4 {
+		if picked, err = PublishedFor([]result.Board{{Name: "test"}}, lines); err != nil || len(picked[0]) != 4 {
 			t.Errorf("%s on the only board: got %v, %v", file, picked, err)
 		}
-		_, err = PublishedFor([]store.Board{{Name: "a"}, {Name: "b"}}, lines)
+		_, err = PublishedFor([]result.Board{{Name: "a"}, {Name: "b"}}, lines)
 		refused(t, err, "names none of the boards (a, b)")
 	}
 }

@@ -7,9 +7,9 @@ import (
 	"slices"
 
 	"earlymark/harness/metrics"
-	"earlymark/harness/sdk"
+	"earlymark/harness/task"
+	"earlymark/simulator/result"
 	"earlymark/simulator/stats"
-	"earlymark/simulator/store"
 )
 
 // Options ask for a board other than the stored one. The zero value gives the official board.
@@ -31,7 +31,7 @@ type Options struct {
 }
 
 // Rank scores and orders the runs of a board.
-func Rank(stored store.Board, opt Options) (*Board, error) {
+func Rank(stored result.Board, opt Options) (*Board, error) {
 	b, err := order(stored, opt)
 	if err != nil {
 		return nil, err
@@ -48,16 +48,16 @@ func Rank(stored store.Board, opt Options) (*Board, error) {
 }
 
 // prepare settles the rules, and scores nothing yet.
-func prepare(stored store.Board, opt Options) (*Board, error) {
+func prepare(stored result.Board, opt Options) (*Board, error) {
 	if stored.Truth.Classes == nil {
 		return nil, fmt.Errorf("test set %q has no labels, so its runs cannot be ranked; give it a truth file", stored.Name)
 	}
-	if stored.Task == sdk.Classify && (opt.Params != nil || opt.Deadline != 0 || opt.Prevalence != 0) {
+	if stored.Task == task.Classify && (opt.Params != nil || opt.Deadline != 0 || opt.Prevalence != 0) {
 		return nil, fmt.Errorf("board %q classifies texts, so o, p, the false-positive cost, checkpoints, "+
 			"a deadline and a prevalence do not apply to it", stored.Name)
 	}
 	b := &Board{Board: stored, options: opt}
-	name := cmp.Or(opt.RankBy, stored.RankBy, store.DefaultRankBy(stored.Task))
+	name := cmp.Or(opt.RankBy, stored.RankBy, stored.Task.RankBy)
 	if opt.Params != nil {
 		b.Params = *opt.Params
 		// A board that ERDE ranks follows it to a new deadline.
@@ -88,7 +88,7 @@ func prepare(stored store.Board, opt Options) (*Board, error) {
 }
 
 // order makes a board without statistics.
-func order(stored store.Board, opt Options) (*Board, error) {
+func order(stored result.Board, opt Options) (*Board, error) {
 	b, err := prepare(stored, opt)
 	if err != nil {
 		return nil, err

@@ -9,27 +9,27 @@ import (
 
 	"earlymark/harness/collection"
 	"earlymark/harness/metrics"
-	"earlymark/harness/sdk"
+	"earlymark/harness/task"
 	"earlymark/harness/trace"
-	"earlymark/simulator/store"
+	"earlymark/simulator/result"
 )
 
-func earlyBoard(labels []int, runs ...store.Run) store.Board {
+func earlyBoard(labels []int, runs ...result.Entry) result.Board {
 	truth := collection.Truth{Labels: labels, Classes: collection.Binary()}
 	for i := range labels {
 		truth.IDs = append(truth.IDs, fmt.Sprintf("s%06d", i))
 	}
-	return store.Board{Name: "test", Task: sdk.Early, Truth: truth, Params: metrics.Official(), RankBy: "flatency", Seed: 1, Runs: runs}
+	return result.Board{Name: "test", Task: task.Early, Truth: truth, Params: metrics.Official(), RankBy: "flatency", Seed: 1, Runs: runs}
 }
 
 // alerting is a run with an alert round for each subject. A name such as "us#1" gives its team.
-func alerting(name string, alerts ...int) store.Run {
+func alerting(name string, alerts ...int) result.Entry {
 	t := trace.New(len(alerts), nil)
 	t.Rounds, t.Finished = max(1, slices.Max(alerts)), true
 	for i, round := range alerts {
 		t.Subjects[i].Alert = round
 	}
-	run := store.Run{Name: name, Trace: t}
+	run := result.Entry{Name: name, Trace: t}
 	if team, _, has := strings.Cut(name, "#"); has {
 		run.Team = team
 	}
@@ -37,7 +37,7 @@ func alerting(name string, alerts ...int) store.Run {
 }
 
 // counted is a run that alerts at once on so many of the first and of the last subjects.
-func counted(name string, subjects, first, last int) store.Run {
+func counted(name string, subjects, first, last int) result.Entry {
 	ones := func(n int) []int { return slices.Repeat([]int{1}, n) }
 	return alerting(name, slices.Concat(ones(first), make([]int, subjects-first-last), ones(last))...)
 }
@@ -48,7 +48,7 @@ func firstPositive(positives, subjects int) []int {
 }
 
 // classifying is a run that gives each text the class with the letter at its place.
-func classifying(name, letters string) store.Run {
+func classifying(name, letters string) result.Entry {
 	classes := slices.Compact(slices.Sorted(strings.SplitSeq(letters, "")))
 	t := trace.New(len(letters), classes)
 	t.Rounds, t.Finished = 1, true
@@ -56,17 +56,17 @@ func classifying(name, letters string) store.Run {
 		t.Subjects[i].Scores = make([]float64, len(classes))
 		t.Subjects[i].Scores[slices.Index(classes, letter)] = 1
 	}
-	return store.Run{Name: name, Trace: t}
+	return result.Entry{Name: name, Trace: t}
 }
 
-func classBoard(gold string, runs ...store.Run) store.Board {
+func classBoard(gold string, runs ...result.Entry) result.Board {
 	perfect := classifying("", gold).Trace
 	b := earlyBoard(perfect.Predictions(), runs...)
-	b.Task, b.RankBy, b.Truth.Classes = sdk.Classify, "weighted_f1", perfect.Classes
+	b.Task, b.RankBy, b.Truth.Classes = task.Classify, "weighted_f1", perfect.Classes
 	return b
 }
 
-func rank(t *testing.T, stored store.Board, opt Options) *Board {
+func rank(t *testing.T, stored result.Board, opt Options) *Board {
 	t.Helper()
 	b, err := Rank(stored, opt)
 	if err != nil {
@@ -101,14 +101,14 @@ func refused(t *testing.T, err error, want string) {
 }
 
 func TestAnERDEOfZeroLeadsAndAFailedRunIsLast(t *testing.T) {
-	stored := earlyBoard(firstPositive(2, 25), store.Run{Name: "broken", Error: "crashed"}, counted("never", 25, 0, 0), counted("right", 25, 2, 0))
+	stored := earlyBoard(firstPositive(2, 25), result.Entry{Name: "broken", Error: "crashed"}, counted("never", 25, 0, 0), counted("right", 25, 2, 0))
 	b := rank(t, stored, Options{RankBy: "erde50"})
 	expect(t, b, ranks, "right:1 never:2 broken:0")
 	expect(t, b, values("erde50"), "right:0 never:0.08 broken:NaN")
 }
 
 func TestAnUndefinedLatencyRanksLastButBeforeAFailure(t *testing.T) {
-	stored := earlyBoard([]int{1, 0}, store.Run{Name: "a", Error: "crashed"}, alerting("b", 0, 1), alerting("slow", 900, 0), alerting("quick", 2, 0))
+	stored := earlyBoard([]int{1, 0}, result.Entry{Name: "a", Error: "crashed"}, alerting("b", 0, 1), alerting("slow", 900, 0), alerting("quick", 2, 0))
 	b := rank(t, stored, Options{RankBy: "latency"})
 	expect(t, b, ranks, "quick:1 slow:2 b:3 a:0")
 	if _, has := b.Rows[2].Intervals["latency"]; has || !math.IsNaN(b.Pairs[0][2].P) || math.IsNaN(b.Pairs[0][1].P) {
@@ -126,8 +126,8 @@ func TestRanksUseFullPrecisionAndEqualValuesShareOne(t *testing.T) {
 
 func TestATeamsBestRunByERDEIsItsLowest(t *testing.T) {
 	stored := earlyBoard([]int{1, 1, 0, 0},
-		alerting("us#0", 40, 40, 0, 0), alerting("us#1", 1, 1, 1, 1), store.Run{Name: "us#2", Team: "us", Error: "crashed"},
-		alerting("they#0", 1, 0, 0, 0), alerting("alone", 0, 0, 1, 0), alerting("apart", 0, 0, 1, 1), store.Run{Name: "out#0", Team: "out", Error: "crashed"})
+		alerting("us#0", 40, 40, 0, 0), alerting("us#1", 1, 1, 1, 1), result.Entry{Name: "us#2", Team: "us", Error: "crashed"},
+		alerting("they#0", 1, 0, 0, 0), alerting("alone", 0, 0, 1, 0), alerting("apart", 0, 0, 1, 1), result.Entry{Name: "out#0", Team: "out", Error: "crashed"})
 	expect(t, rank(t, stored, Options{RankBy: "erde50", BestPerTeam: true}), ranks, "us#0:1 they#0:2 alone:3 apart:4 out#0:0")
 	b := rank(t, stored, Options{RankBy: "erde5", BestPerTeam: true})
 	expect(t, b, ranks, "they#0:1 us#1:2 alone:3 apart:4 out#0:0")
@@ -136,7 +136,7 @@ func TestATeamsBestRunByERDEIsItsLowest(t *testing.T) {
 
 func TestRankRangesFollowFromTheTests(t *testing.T) {
 	stored := earlyBoard(firstPositive(60, 200), counted("top", 200, 58, 0), counted("close", 200, 57, 1),
-		counted("mid", 200, 25, 20), counted("twin", 200, 25, 20), counted("never", 200, 0, 0), store.Run{Name: "x", Error: "crashed"})
+		counted("mid", 200, 25, 20), counted("twin", 200, 25, 20), counted("never", 200, 0, 0), result.Entry{Name: "x", Error: "crashed"})
 	b := rank(t, stored, Options{})
 	expect(t, b, func(r Row) any { return r.RankRange }, "top:[1 2] close:[1 2] mid:[3 4] twin:[3 4] never:[5 5] x:[0 0]")
 	if twins := b.Pairs[2][3]; twins.P != 1 || twins.Difference != 0 || b.Pairs[0][4].P != 1.0/10_001 || b.Pairs[4][0].Difference >= 0 {
@@ -156,7 +156,7 @@ func TestRankRangesFollowFromTheTests(t *testing.T) {
 
 func TestBoardsWithoutAPairStillHaveRanges(t *testing.T) {
 	expect(t, rank(t, earlyBoard([]int{1, 0}, alerting("only", 1, 0)), Options{}), func(r Row) any { return r.RankRange }, "only:[1 1]")
-	expect(t, rank(t, earlyBoard([]int{1, 0}, store.Run{Name: "x", Error: "crashed"}), Options{RankBy: "f1"}), ranks, "x:0")
+	expect(t, rank(t, earlyBoard([]int{1, 0}, result.Entry{Name: "x", Error: "crashed"}), Options{RankBy: "f1"}), ranks, "x:0")
 	expect(t, rank(t, earlyBoard([]int{1, 0}), Options{}), ranks, "")
 }
 
@@ -171,7 +171,7 @@ func TestClassificationIsWeightedByTheGoldLabels(t *testing.T) {
 }
 
 func TestRankingMeasuresCanRank(t *testing.T) {
-	b := rank(t, field(sdk.Early, 3), Options{RankBy: "NDCG@100/20"})
+	b := rank(t, field(task.Early, 3), Options{RankBy: "NDCG@100/20"})
 	if b.By.Name != "ndcg@100/20" || len(b.Rows[0].Intervals) != 9 || !b.Pairs[0][2].Significant() {
 		t.Errorf("ranked by %s, with intervals %v and tests %v", b.By.Name, b.Rows[0].Intervals, b.Pairs[0])
 	}
@@ -181,7 +181,7 @@ func TestRefusals(t *testing.T) {
 	early, unlabelled := earlyBoard([]int{1, 0}, alerting("a", 1, 0)), earlyBoard([]int{0})
 	unlabelled.Truth.Classes = nil
 	for _, c := range []struct {
-		board store.Board
+		board result.Board
 		opt   Options
 		want  string
 	}{

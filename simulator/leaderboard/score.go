@@ -8,13 +8,13 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"earlymark/harness/metrics"
-	"earlymark/harness/sdk"
+	"earlymark/harness/task"
+	"earlymark/simulator/result"
 	"earlymark/simulator/stats"
-	"earlymark/simulator/store"
 )
 
 // Measure gives every measure of a run on a labelled board, NaN where it is undefined.
-func Measure(b store.Board, r store.Run) map[string]float64 {
+func Measure(b result.Board, r result.Entry) map[string]float64 {
 	return (&Board{Board: b, Measures: b.Measures()}).score(r).Values
 }
 
@@ -41,11 +41,11 @@ func (b *Board) undefined() map[string]float64 {
 	return values
 }
 
-func (b *Board) score(run store.Run) Row {
-	row := Row{Run: run, Values: b.undefined()}
+func (b *Board) score(run result.Entry) Row {
+	row := Row{Entry: run, Values: b.undefined()}
 	switch {
 	case row.Failed():
-	case b.Task == sdk.Classify:
+	case b.Task == task.Classify:
 		row.Answers, row.Classes = run.Predictions(b.Truth)
 		row.Confusion = metrics.Confuse(b.Truth.Labels, row.Answers, len(row.Classes))
 		for _, m := range b.Measures {

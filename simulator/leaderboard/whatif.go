@@ -7,13 +7,13 @@ import (
 	"strings"
 
 	"earlymark/harness/metrics"
-	"earlymark/harness/sdk"
+	"earlymark/harness/task"
+	"earlymark/simulator/result"
 	"earlymark/simulator/stats"
-	"earlymark/simulator/store"
 )
 
 // compareWithOfficial finds what the options change, and who moves.
-func (b *Board) compareWithOfficial(stored store.Board) error {
+func (b *Board) compareWithOfficial(stored result.Board) error {
 	for i, r := range b.Rows {
 		b.Rows[i].OfficialRank = r.Rank
 	}
@@ -86,7 +86,7 @@ func list(numbers []int) string {
 func (b *Board) findPareto() {
 	rows, at := b.pick(Row.Ranked)
 	tradeoff, merits := "F1 and speed", func(r Row) (float64, float64) { return r.Values["f1"], r.Values["speed"] }
-	if b.Task == sdk.Classify {
+	if b.Task == task.Classify {
 		if slices.ContainsFunc(rows, func(r Row) bool { return r.Replay.Wall == 0 }) {
 			return
 		}

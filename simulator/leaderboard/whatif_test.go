@@ -6,10 +6,11 @@ import (
 	"testing"
 
 	"earlymark/harness/metrics"
-	"earlymark/simulator/store"
+	"earlymark/harness/task"
+	"earlymark/simulator/result"
 )
 
-func threeStyles() store.Board {
+func threeStyles() result.Board {
 	return earlyBoard([]int{1, 1, 0, 0},
 		alerting("patient", 30, 30, 0, 0), alerting("eager", 1, 1, 1, 1), alerting("late", 200, 0, 0, 0))
 }
@@ -51,7 +52,7 @@ func TestABoardRankedByERDEFollowsAnotherO(t *testing.T) {
 }
 
 func TestADeadlineEndsTheRankingsToo(t *testing.T) {
-	stored := field("early", 1)
+	stored := field(task.Early, 1)
 	got := rank(t, stored, Options{Deadline: 100, NoStatistics: true}).Rows[0].Values
 	if math.IsNaN(got["p@10/100"]) || !math.IsNaN(got["p@10/500"]) || math.IsNaN(Measure(stored, stored.Runs[0])["p@10/500"]) {
 		t.Errorf("got %v", got)
@@ -88,7 +89,7 @@ func TestParetoSet(t *testing.T) {
 
 func TestCompare(t *testing.T) {
 	stored := earlyBoard([]int{1, 1, 1, 1, 0, 0, 0},
-		alerting("a", 3, 3, 2, 0, 1, 4, 0), alerting("b", 4, 9, 0, 7, 2, 0, 0), alerting("none", 0, 0, 0, 0, 0, 0, 0), store.Run{Name: "x", Error: "crashed"})
+		alerting("a", 3, 3, 2, 0, 1, 4, 0), alerting("b", 4, 9, 0, 7, 2, 0, 0), alerting("none", 0, 0, 0, 0, 0, 0, 0), result.Entry{Name: "x", Error: "crashed"})
 	c, err := Compare(stored, "a", "b", Options{RankBy: "f1"})
 	if err != nil {
 		t.Fatal(err)

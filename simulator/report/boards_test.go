@@ -8,14 +8,15 @@ import (
 	"earlymark/harness/collection"
 	"earlymark/harness/metrics"
 	"earlymark/harness/schedule"
-	"earlymark/harness/sdk"
+	"earlymark/harness/task"
 	"earlymark/harness/trace"
 	"earlymark/simulator/leaderboard"
+	"earlymark/simulator/result"
 	"earlymark/simulator/store"
 )
 
-func emptyBoard(name string, labels []int) store.Board {
-	b := store.Board{Name: name, Task: sdk.Early, Params: metrics.Official(), Seed: 1}
+func emptyBoard(name string, labels []int) result.Board {
+	b := result.Board{Name: name, Task: task.Early, Params: metrics.Official(), Seed: 1}
 	b.Truth = collection.Truth{Labels: labels, Classes: collection.Binary()}
 	for i := range labels {
 		b.Truth.IDs = append(b.Truth.IDs, fmt.Sprintf("subject%04d", i))
@@ -34,7 +35,7 @@ func scheduleOf(t testing.TB, kind string, values schedule.Values) *schedule.Sch
 
 // field is a shared task whose runs range from poor to good, and from quick to slow. Each team has
 // one model under five schedules.
-func field(t testing.TB, runs, subjects, rounds int) store.Board {
+func field(t testing.TB, runs, subjects, rounds int) result.Board {
 	random := rand.New(rand.NewPCG(1, 2))
 	labels, lengths := make([]int, subjects), make([]int, subjects)
 	for i := range labels {
@@ -58,26 +59,26 @@ func field(t testing.TB, runs, subjects, rounds int) store.Board {
 				}
 			}
 		}
-		b.Runs = append(b.Runs, store.Run{
+		b.Runs = append(b.Runs, result.Entry{
 			Name: fmt.Sprint(team, "#", run%5), Team: team, Trace: scores, TraceKey: store.Key(team),
 			Schedule: scheduleOf(t, "exponential", schedule.Values{
 				"min": float64(random.IntN(8)) / 4, "max": 2 + float64(random.IntN(6))/4, "c": float64(2 + random.IntN(20)), "wait": float64(run % 3),
 			}),
-			Replay:     store.Cost{Wall: float64(1 + run/5), CPU: float64(2 + run/5), PeakMemory: int64(1+run/5) << 26},
-			Provenance: store.Provenance{Source: store.FromReplay, Plugin: "generated"},
+			Replay:     result.Cost{Wall: float64(1 + run/5), CPU: float64(2 + run/5), PeakMemory: int64(1+run/5) << 26},
+			Provenance: result.Provenance{Source: result.FromReplay, Plugin: "generated"},
 		})
 	}
 	return b
 }
 
 // texts is a board of classification, on which later runs are worse.
-func texts(classes []string, names ...string) store.Board {
+func texts(classes []string, names ...string) result.Board {
 	labels := make([]int, 20*len(classes))
 	for i := range labels {
 		labels[i] = i % len(classes)
 	}
 	b := emptyBoard("texts", labels)
-	b.Task, b.Truth.Classes = sdk.Classify, classes
+	b.Task, b.Truth.Classes = task.Classify, classes
 	for run, name := range names {
 		answers := trace.New(len(labels), classes)
 		answers.Rounds, answers.Finished = 1, true
@@ -87,19 +88,19 @@ func texts(classes []string, names ...string) store.Board {
 			}
 			answers.Subjects[i].Scores[label] = 1
 		}
-		b.Runs = append(b.Runs, store.Run{Name: name, Trace: answers, Provenance: store.Provenance{Source: store.FromFile}})
+		b.Runs = append(b.Runs, result.Entry{Name: name, Trace: answers, Provenance: result.Provenance{Source: result.FromFile}})
 	}
 	return b
 }
 
 // decided is a run that sent alerts and no scores.
-func decided(name string, rounds int, alerts ...int) store.Run {
+func decided(name string, rounds int, alerts ...int) result.Entry {
 	answers := trace.New(len(alerts), nil)
 	answers.Rounds, answers.Finished = rounds, true
 	for i, round := range alerts {
 		answers.Subjects[i].Alert = round
 	}
-	return store.Run{Name: name, Trace: answers, Provenance: store.Provenance{Source: store.FromFile}}
+	return result.Entry{Name: name, Trace: answers, Provenance: result.Provenance{Source: result.FromFile}}
 }
 
 var hostile = []string{
@@ -108,7 +109,7 @@ var hostile = []string{
 }
 
 // awkward has a run of every kind, under a hostile name, and the posts of its subjects.
-func awkward(t testing.TB) (store.Board, map[string]*collection.Collection) {
+func awkward(t testing.TB) (result.Board, map[string]*collection.Collection) {
 	b := field(t, len(hostile), 60, 40)
 	b.Name, b.Posts, b.Truth.IDs[0] = "../<b>board</b>", "digest", "<i>subject</i>"
 	for i, name := range hostile {
@@ -121,7 +122,7 @@ func awkward(t testing.TB) (store.Board, map[string]*collection.Collection) {
 	b.Runs[3].Schedule = scheduleOf(t, "relative", schedule.Values{"gamma": 4})
 	playing := decided("playing", 3, make([]int, 60)...)
 	playing.Trace.Finished, playing.Trace.Subjects[1].Alert = false, 2
-	b.Runs = append(b.Runs, playing, store.Run{Name: "broken", Error: "failed in round 4: " + hostile[1] + "\nits log"})
+	b.Runs = append(b.Runs, playing, result.Entry{Name: "broken", Error: "failed in round 4: " + hostile[1] + "\nits log"})
 
 	posts := &collection.Collection{}
 	for range b.Truth.IDs {
@@ -134,7 +135,7 @@ func awkward(t testing.TB) (store.Board, map[string]*collection.Collection) {
 	return b, map[string]*collection.Collection{b.Posts: posts}
 }
 
-func ranked(t testing.TB, opt leaderboard.Options, stored ...store.Board) []*leaderboard.Board {
+func ranked(t testing.TB, opt leaderboard.Options, stored ...result.Board) []*leaderboard.Board {
 	t.Helper()
 	boards := make([]*leaderboard.Board, len(stored))
 	for i, b := range stored {

@@ -8,7 +8,7 @@ import (
 	"html/template"
 	"slices"
 
-	"earlymark/simulator/store"
+	"earlymark/simulator/result"
 )
 
 var (
@@ -38,7 +38,7 @@ func writePage(sections []*section) ([]byte, error) {
 	hash := sha256.Sum256([]byte(pageScript))
 	var file bytes.Buffer
 	err = page.Execute(&file, map[string]any{
-		"Sections": sections, "Quotes": quotes, "Build": store.Build(),
+		"Sections": sections, "Quotes": quotes, "Build": result.Build(),
 		"Style": template.CSS(pageStyle), "Script": template.JS(pageScript), "ScriptHash": base64.StdEncoding.EncodeToString(hash[:]),
 	})
 	return file.Bytes(), err

@@ -7,12 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"earlymark/harness/sdk"
+	"earlymark/harness/task"
 	"earlymark/simulator/grid"
 	"earlymark/simulator/leaderboard"
 	"earlymark/simulator/leaderboard/render"
 	"earlymark/simulator/report/figure"
-	"earlymark/simulator/store"
+	"earlymark/simulator/result"
 )
 
 // provenance says where each run came from. A column that no run fills is left out.
@@ -46,9 +46,9 @@ func provenance(scene figure.Scene) table {
 func source(r leaderboard.Row) (text, below string) {
 	p := r.Provenance
 	switch p.Source {
-	case store.FromFile:
+	case result.FromFile:
 		return "a submitted file", ""
-	case store.FromServer:
+	case result.FromServer:
 		return "played over HTTP", ""
 	}
 	settings := []string{fmt.Sprint("seed=", p.Seed)}
@@ -80,7 +80,7 @@ func digest(of, hex string) string {
 // facts are what it takes to get the same board again.
 func facts(b *leaderboard.Board) []fact {
 	list := []fact{{"Test set", cmp.Or(digest("Posts with the digest", b.Posts), "Only its truth is known") + "."}}
-	if b.Task != sdk.Classify {
+	if b.Task != task.Classify {
 		cost := "the share of positives"
 		if b.Params.FalseAlarmCost != nil {
 			cost = fmt.Sprint(*b.Params.FalseAlarmCost)

@@ -22,6 +22,7 @@ import (
 	"earlymark/harness/host/hosttest"
 	"earlymark/harness/schedule"
 	"earlymark/simulator/leaderboard"
+	"earlymark/simulator/result"
 	"earlymark/simulator/store"
 )
 
@@ -81,14 +82,14 @@ func figuresIn(t *testing.T, files map[string]string) string {
 	return strings.Join(slices.Sorted(maps.Keys(kinds)), " ")
 }
 
-func with(b store.Board, runs ...store.Run) store.Board {
+func with(b result.Board, runs ...result.Entry) result.Board {
 	b.Runs = runs
 	return b
 }
 
 func TestEachBoardGetsTheFiguresThatApply(t *testing.T) {
 	two := emptyBoard("two", []int{1, 0})
-	scored := func(scores ...float64) store.Run {
+	scored := func(scores ...float64) result.Entry {
 		r := decided("scored", len(scores), 0, 0)
 		r.Trace.Subjects[0].Scores, r.Trace.Subjects[1].Scores = scores, scores
 		r.Schedule = scheduleOf(t, "constant", schedule.Values{"threshold": scores[0]})
@@ -96,7 +97,7 @@ func TestEachBoardGetsTheFiguresThatApply(t *testing.T) {
 	}
 	sparse := decided("sparse", 900, 0, 500)
 	sparse.Trace.Subjects[1].Add(7, 0.5)
-	var many []store.Run
+	var many []result.Entry
 	for i := range leaderboard.MostTested + 1 {
 		many = append(many, decided(fmt.Sprint("run", i), 9, i%9, i%2))
 	}
@@ -106,7 +107,7 @@ func TestEachBoardGetsTheFiguresThatApply(t *testing.T) {
 	}
 	const drawn = "confusion ranking rounds trajectories"
 	for name, c := range map[string]struct {
-		board store.Board
+		board result.Board
 		rules leaderboard.Options
 		want  string
 	}{
@@ -116,7 +117,7 @@ func TestEachBoardGetsTheFiguresThatApply(t *testing.T) {
 		"too many classes":    {board: texts(classes, "a"), want: "ranking"},
 		"too many to test":    {board: with(two, many...), want: "confusion ranking rounds stability tradeoff"},
 		"no runs":             {board: two},
-		"only a failed run":   {board: with(two, store.Run{Name: "a", Error: "crashed"})},
+		"only a failed run":   {board: with(two, result.Entry{Name: "a", Error: "crashed"})},
 		"no scores":           {board: with(two, decided("a", 5, 0, 3)), want: "confusion ranking rounds"},
 		"no round yet":        {board: with(two, decided("a", 0, 0, 0)), want: "confusion ranking rounds"},
 		"no negatives":        {board: with(emptyBoard("one", []int{1}), decided("a", 1, 1)), want: "confusion ranking rounds"},
@@ -261,7 +262,7 @@ func TestCrossedRunsGetAPivotTable(t *testing.T) {
 	b := with(emptyBoard("b", []int{1, 0}))
 	for i, values := range [][2]string{{"none", "f1"}, {"none", "erde5"}, {"five", "f1"}, {"five", "erde5"}} {
 		run := decided("m/"+values[0]+"/"+values[1], 9, 1+i, 0)
-		run.Axes = []store.Axis{{Name: "options.concat", Value: values[0]}, {Name: "tune", Value: values[1]}}
+		run.Axes = []result.Axis{{Name: "options.concat", Value: values[0]}, {Name: "tune", Value: values[1]}}
 		b.Runs = append(b.Runs, run)
 	}
 	page := filesOf(t, Options{}, ranked(t, leaderboard.Options{NoStatistics: true}, b))[PageName]

@@ -7,7 +7,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"earlymark/harness/sdk"
+	"earlymark/harness/task"
 	"earlymark/simulator/grid"
 	"earlymark/simulator/leaderboard"
 	"earlymark/simulator/leaderboard/render"
@@ -90,9 +90,9 @@ func count(n int, one, many string) string {
 }
 
 func summary(b *leaderboard.Board) string {
-	task := "Early detection on " + count(len(b.Truth.IDs), "subject", "subjects") + ", " + count(b.Positives(), "positive", "positive")
-	if b.Task == sdk.Classify {
-		task = "Classification of " + count(len(b.Truth.IDs), "text", "texts") + " into " + count(len(b.Truth.Classes), "class", "classes")
+	what := "Early detection on " + count(len(b.Truth.IDs), "subject", "subjects") + ", " + count(b.Positives(), "positive", "positive")
+	if b.Task == task.Classify {
+		what = "Classification of " + count(len(b.Truth.IDs), "text", "texts") + " into " + count(len(b.Truth.Classes), "class", "classes")
 	}
 	runs := 0
 	for _, r := range b.Rows {
@@ -100,7 +100,7 @@ func summary(b *leaderboard.Board) string {
 			runs++
 		}
 	}
-	return fmt.Sprintf("%s. %s, ranked by %s.", task, count(runs, "run", "runs"), b.By.Title)
+	return fmt.Sprintf("%s. %s, ranked by %s.", what, count(runs, "run", "runs"), b.By.Title)
 }
 
 // findings answer the first questions: who leads, by what value, and whether the lead is real.

@@ -4,7 +4,7 @@ import (
 	"strings"
 
 	"earlymark/harness/collection"
-	"earlymark/harness/sdk"
+	"earlymark/harness/task"
 	"earlymark/simulator/grid"
 	"earlymark/simulator/leaderboard/render"
 	"earlymark/simulator/report/figure"
@@ -37,16 +37,16 @@ type quotation struct {
 func studies(board string, scene figure.Scene, opt Options) (chosen string, list []study) {
 	posts, subjects := opt.Posts[scene.Posts], opt.subjects(scene.Board)
 	switch {
-	case scene.Task == sdk.Classify && posts == nil:
+	case scene.Task == task.Classify && posts == nil:
 		return "", nil
 	case subjects != nil:
 		chosen = "The subjects that were asked for."
-	case scene.Task == sdk.Classify:
+	case scene.Task == task.Classify:
 		chosen = "Among each class's wrong answers, those with the lowest, the middle and the highest score."
 	default:
 		chosen = "Among each run's misses, and then among its false alarms: the narrowest, the middle and the widest."
 	}
-	if posts != nil && scene.Task != sdk.Classify {
+	if posts != nil && scene.Task != task.Classify {
 		chosen += " The marked post is that of the alert, or the one that came nearest to it."
 	}
 	for _, r := range scene.Featured {
@@ -57,7 +57,7 @@ func studies(board string, scene figure.Scene, opt Options) (chosen string, list
 			s.Plate = newPlate(board, f)
 		case len(cases) == 0:
 			s.Absence = "This run made no mistake."
-		case scene.Task != sdk.Classify:
+		case scene.Task != task.Classify:
 			s.Absence = "This run sent no scores for these subjects, so there is nothing to draw."
 		}
 		for _, c := range cases {
@@ -72,7 +72,7 @@ func studies(board string, scene figure.Scene, opt Options) (chosen string, list
 }
 
 // quote gives the post of a round and the two before it. For round 0 it gives the last ones.
-func quote(posts []collection.Post, round int, task sdk.Task) []quotation {
+func quote(posts []collection.Post, round int, kind task.Task) []quotation {
 	last := len(posts)
 	if round > 0 {
 		last = min(round, last)
@@ -80,7 +80,7 @@ func quote(posts []collection.Post, round int, task sdk.Task) []quotation {
 	var quoted []quotation
 	for i := max(0, last-3); i < last; i++ {
 		q := quotation{Title: shorten(posts[i].Title), Text: shorten(posts[i].Text)}
-		if task != sdk.Classify {
+		if kind != task.Classify {
 			q.Round, q.Decisive = i+1, i+1 == round
 		}
 		quoted = append(quoted, q)

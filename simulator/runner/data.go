@@ -5,12 +5,12 @@ import (
 	"slices"
 
 	"earlymark/harness/collection"
-	"earlymark/harness/sdk"
 	"earlymark/harness/submission"
+	"earlymark/harness/task"
 	"earlymark/harness/textfile"
 	"earlymark/simulator/campaign"
 	"earlymark/simulator/progress"
-	"earlymark/simulator/store"
+	"earlymark/simulator/result"
 )
 
 // A Set is a loaded collection with its name in the campaign.
@@ -23,7 +23,7 @@ type Set struct {
 func newSet(name string, c *collection.Collection) *Set { return &Set{name, c, c.Digest()} }
 
 // Board is the set's empty board in a campaign.
-func (s *Set) Board(c *campaign.Campaign) store.Board {
+func (s *Set) Board(c *campaign.Campaign) result.Board {
 	b := c.Board(s.Name, s.Truth())
 	b.Posts = s.digest
 	return b
@@ -50,7 +50,7 @@ func Load(c *campaign.Campaign, display *progress.Display) (*Data, error) {
 		for _, note := range loaded.Notes {
 			display.Notef("%s", note)
 		}
-		if c.Task == sdk.Early && loaded.Classes != nil && !loaded.Truth().HasPositives() {
+		if c.Task == task.Early && loaded.Classes != nil && !loaded.Truth().HasPositives() {
 			return nil, c.Errorf("%s: %w", cmp.Or(set.Source.Truth, set.Name), collection.ErrNoPositives)
 		}
 		sets, d.Paths = append(sets, newSet(set.Name, loaded)), append(d.Paths, loaded.Paths...)
@@ -87,7 +87,7 @@ func checkApart(c *campaign.Campaign, test, seen *Set, display *progress.Display
 	}
 	same, repeated := test.Overlap(seen.Collection)
 	// Short texts repeat by chance, ids and all, so for classification only a copy is refused.
-	if len(same) > 0 && (c.Task == sdk.Early || len(same) > len(test.Subjects)/2) {
+	if len(same) > 0 && (c.Task == task.Early || len(same) > len(test.Subjects)/2) {
 		return c.Errorf("test set %q shares %s with the %s set, with the same posts: %s; remove them, or list them under skip",
 			test.Name, textfile.Count(len(same), "subject"), seen.Name, textfile.Some(same))
 	}
@@ -101,7 +101,7 @@ func checkApart(c *campaign.Campaign, test, seen *Set, display *progress.Display
 // nothing names them.
 func (d *Data) classes(c *campaign.Campaign) []string {
 	switch {
-	case c.Task == sdk.Early:
+	case c.Task == task.Early:
 		return collection.Binary()
 	case d.Train != nil:
 		return d.Train.Classes

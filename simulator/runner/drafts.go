@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"earlymark/harness/trace"
-	"earlymark/simulator/store"
+	"earlymark/simulator/result"
 )
 
 // draft returns where to do the unfinished work that belongs at path.
@@ -67,7 +67,7 @@ func dropDrafts(path string) {
 	}
 }
 
-func (r *Runner) publish(key string, t *trace.Trace, cost store.Cost) error {
+func (r *Runner) publish(key string, t *trace.Trace, cost result.Cost) error {
 	if err := r.Store.PutTrace(key, t, cost); err != nil {
 		return err
 	}

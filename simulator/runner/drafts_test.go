@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
+	"earlymark/simulator/result"
 	"earlymark/simulator/store"
 )
 
@@ -31,7 +32,7 @@ func TestTwoTrainingsAtOnceResumeApartAndTheFirstModelStays(t *testing.T) {
 	holds(second, "epoch 1")
 
 	for i, draft := range []string{first, second} {
-		own := store.Manifest{Cost: store.Cost{Wall: float64(i + 1)}}
+		own := store.Manifest{Cost: result.Cost{Wall: float64(i + 1)}}
 		must(store.WriteManifest(draft, own))
 		if placed, err := placeModel(draft, dir, own); err != nil || placed.Cost.Wall != 1 {
 			t.Errorf("got %+v, %v; want the first one's manifest", placed, err)

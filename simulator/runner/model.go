@@ -7,13 +7,14 @@ import (
 	"earlymark/harness/host"
 	"earlymark/harness/replay"
 	"earlymark/harness/sdk"
+	"earlymark/simulator/result"
 	"earlymark/simulator/store"
 )
 
 // A Model is a folder that a plugin wrote. It is the zero Model for a plugin that does not train.
 type Model struct {
 	Dir, Digest string
-	Cost        store.Cost
+	Cost        result.Cost
 }
 
 // Model returns a run's model, and trains it if the store lacks it.
@@ -73,7 +74,7 @@ func (r *Runner) train(ctx context.Context, run *Run, dir string) (store.Manifes
 		training.Threads = r.cores.threads(run)
 		return p.Train(ctx, training)
 	})
-	m := store.Manifest{Task: run.setup.Task, Classes: run.setup.Classes, Cost: cost, Provenance: run.provenance()}
+	m := store.Manifest{Task: r.Campaign.Task, Classes: run.setup.Classes, Cost: cost, Provenance: run.provenance()}
 	if err != nil {
 		return m, err
 	}

@@ -15,6 +15,7 @@ import (
 	"earlymark/harness/sdk"
 	"earlymark/harness/tune"
 	"earlymark/simulator/campaign"
+	"earlymark/simulator/result"
 	"earlymark/simulator/store"
 )
 
@@ -42,7 +43,7 @@ type Run struct {
 func (r *Runner) plan(ctx context.Context, given campaign.Run) (*Run, error) {
 	run := &Run{Run: given, args: given.Command}
 	run.setup = sdk.Setup{
-		Config: sdk.Config{Task: r.Campaign.Task, Options: run.Options},
+		Config: sdk.Config{Task: sdk.Task(r.Campaign.Task.Name), Options: run.Options},
 		Seed:   r.Campaign.Seed, Classes: r.Data.classes(r.Campaign),
 	}
 	if run.Trained != "" {
@@ -145,8 +146,8 @@ func (r *Runner) planData(run *Run) error {
 	return nil
 }
 
-func (run *Run) provenance() store.Provenance {
-	p := store.NewProvenance(store.FromReplay)
+func (run *Run) provenance() result.Provenance {
+	p := result.NewProvenance(result.FromReplay)
 	p.Plugin, p.Version, p.Seed, p.Files = run.Description.Name, run.Description.Version, run.setup.Seed, run.files
 	p.Options, _ = run.Description.Options.(map[string]any)
 	return p

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"earlymark/harness/host"
+	"earlymark/simulator/result"
 	"earlymark/simulator/store"
 )
 
@@ -25,20 +26,20 @@ func (r *Runner) start(ctx context.Context, run *Run, phase host.Phase, modelDir
 }
 
 // work waits for a free core, and does one job in a process of its own.
-func (r *Runner) work(ctx context.Context, run *Run, phase host.Phase, modelDir string, job func(*host.Process) error) (store.Cost, error) {
+func (r *Runner) work(ctx context.Context, run *Run, phase host.Phase, modelDir string, job func(*host.Process) error) (result.Cost, error) {
 	release, err := r.cores.take(ctx)
 	if err != nil {
-		return store.Cost{}, err
+		return result.Cost{}, err
 	}
 	defer release()
 	p, err := r.start(ctx, run, phase, modelDir)
 	if err != nil {
-		return store.Cost{}, err
+		return result.Cost{}, err
 	}
 	err = job(p)
 	unconfined := len(run.Command) > 0 && !p.Confined()
 	used := p.Close()
-	return store.Cost{Wall: used.Wall.Seconds(), CPU: used.CPU.Seconds(), PeakMemory: used.PeakMemory, Unconfined: unconfined}, err
+	return result.Cost{Wall: used.Wall.Seconds(), CPU: used.CPU.Seconds(), PeakMemory: used.PeakMemory, Unconfined: unconfined}, err
 }
 
 // Start returns a run's plugin, loaded and ready for round 1 of posts that the caller brings.

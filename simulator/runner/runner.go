@@ -16,6 +16,7 @@ import (
 	"earlymark/harness/replay"
 	"earlymark/simulator/campaign"
 	"earlymark/simulator/progress"
+	"earlymark/simulator/result"
 	"earlymark/simulator/store"
 )
 
@@ -89,11 +90,11 @@ func New(ctx context.Context, c *campaign.Campaign, options Options) (*Runner, e
 
 // Evaluate carries out every run on every test set, and returns the boards for the caller to
 // store. A run that fails is on them with its Error.
-func (r *Runner) Evaluate(ctx context.Context) ([]store.Board, error) {
-	boards := make([]store.Board, len(r.Data.Tests))
+func (r *Runner) Evaluate(ctx context.Context) ([]result.Board, error) {
+	boards := make([]result.Board, len(r.Data.Tests))
 	for i, test := range r.Data.Tests {
 		boards[i] = test.Board(r.Campaign)
-		boards[i].Runs = make([]store.Run, len(r.Runs))
+		boards[i].Runs = make([]result.Entry, len(r.Runs))
 	}
 	for _, run := range r.Runs {
 		r.cores.expect(run)
@@ -102,9 +103,9 @@ func (r *Runner) Evaluate(ctx context.Context) ([]store.Board, error) {
 	for n, run := range r.Runs {
 		wg.Go(func() {
 			defer r.cores.forget(run)
-			result, err := r.Fit(ctx, run)
+			entry, err := r.Fit(ctx, run)
 			for i, test := range r.Data.Tests {
-				boards[i].Runs[n] = r.test(ctx, run, test, result, err)
+				boards[i].Runs[n] = r.test(ctx, run, test, entry, err)
 			}
 		})
 	}
@@ -115,17 +116,17 @@ func (r *Runner) Evaluate(ctx context.Context) ([]store.Board, error) {
 	return boards, nil
 }
 
-func (r *Runner) test(ctx context.Context, run *Run, test *Set, result store.Run, err error) store.Run {
+func (r *Runner) test(ctx context.Context, run *Run, test *Set, entry result.Entry, err error) result.Entry {
 	var replayed Replayed
 	if err == nil {
 		replayed, err = r.Trace(ctx, run, test, replay.Shard{})
 	}
 	if err != nil {
-		result.Error = err.Error()
-		return result
+		entry.Error = err.Error()
+		return entry
 	}
-	result.TraceKey, result.Trace, result.Replay = replayed.Key, replayed.Trace, replayed.Cost
-	return result
+	entry.TraceKey, entry.Trace, entry.Replay = replayed.Key, replayed.Trace, replayed.Cost
+	return entry
 }
 
 // failed words a step's error to follow the run's name: `run "x" failed in round 40: …`.

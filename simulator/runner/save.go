@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"syscall"
 
+	"earlymark/simulator/result"
 	"earlymark/simulator/store"
 )
 
@@ -21,13 +22,13 @@ func CheckModelFolder(dir string) error {
 
 // SaveModel copies a fitted run's model to a folder of the user's, with its schedule. It replaces
 // nothing but the manifest of the very same model.
-func (r *Runner) SaveModel(ctx context.Context, run *Run, fitted store.Run, dir string) error {
+func (r *Runner) SaveModel(ctx context.Context, run *Run, fitted result.Entry, dir string) error {
 	model, err := r.Model(ctx, run)
 	if err != nil {
 		return err
 	}
 	m := store.Manifest{
-		Task: run.setup.Task, Classes: run.setup.Classes,
+		Task: r.Campaign.Task, Classes: run.setup.Classes,
 		Schedule: fitted.Schedule, Cost: model.Cost, Provenance: fitted.Provenance,
 	}
 	if entries, _ := os.ReadDir(dir); len(entries) > 0 {

@@ -11,14 +11,14 @@ import (
 	"earlymark/harness/metrics"
 	"earlymark/harness/replay"
 	"earlymark/harness/schedule"
-	"earlymark/harness/sdk"
+	"earlymark/harness/task"
 	"earlymark/harness/tune"
-	"earlymark/simulator/store"
+	"earlymark/simulator/result"
 )
 
 // planSchedule settles the run's schedule, or the space to find it in.
 func (r *Runner) planSchedule(run *Run) error {
-	if r.Campaign.Task == sdk.Classify {
+	if r.Campaign.Task == task.Classify {
 		return nil
 	}
 	declared := schedule.Spec{Kind: run.Description.Schedule.Kind, Values: run.Description.Schedule.Values}
@@ -48,7 +48,7 @@ func (r *Runner) planSchedule(run *Run) error {
 }
 
 // schedule returns the run's schedule, and tunes it if the run asks for that.
-func (r *Runner) schedule(ctx context.Context, run *Run) (*schedule.Schedule, *store.Tuning, error) {
+func (r *Runner) schedule(ctx context.Context, run *Run) (*schedule.Schedule, *result.Tuning, error) {
 	if run.space == nil {
 		if m := run.manifest; m != nil && run.Schedule.Values == nil {
 			return run.fixed, m.Provenance.Tuning, nil
@@ -76,7 +76,7 @@ func (r *Runner) schedule(ctx context.Context, run *Run) (*schedule.Schedule, *s
 	if note := found.EdgeNote(); note != "" {
 		r.Display.Notef("run %q: %s", run.Name, note)
 	}
-	tuning := &store.Tuning{Measure: measure.Name, On: run.TuneOn.Name, Schedules: found.Schedules}
+	tuning := &result.Tuning{Measure: measure.Name, On: run.TuneOn.Name, Schedules: found.Schedules}
 	if !math.IsNaN(found.Value) {
 		tuning.Value = &found.Value
 	}

@@ -8,7 +8,7 @@ import (
 
 	"earlymark/harness/replay"
 	"earlymark/harness/trace"
-	"earlymark/simulator/store"
+	"earlymark/simulator/result"
 )
 
 // MaxShards is the limit on [Options.Shards].
@@ -59,10 +59,10 @@ func (r *Runner) merge(ctx context.Context, run *Run, set *Set, shards []replay.
 		return Replayed{}, err
 	}
 	var traces []*trace.Trace
-	var cost store.Cost
+	var cost result.Cost
 	for _, part := range parts {
 		traces = append(traces, part.Trace)
-		cost = store.Cost{
+		cost = result.Cost{
 			Wall: cost.Wall + part.Cost.Wall, CPU: cost.CPU + part.Cost.CPU,
 			PeakMemory: max(cost.PeakMemory, part.Cost.PeakMemory), Unconfined: cost.Unconfined || part.Cost.Unconfined,
 		}

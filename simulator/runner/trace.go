@@ -7,8 +7,8 @@ import (
 
 	"earlymark/harness/host"
 	"earlymark/harness/replay"
-	"earlymark/harness/sdk"
 	"earlymark/harness/trace"
+	"earlymark/simulator/result"
 	"earlymark/simulator/store"
 )
 
@@ -16,7 +16,7 @@ import (
 type Replayed struct {
 	Key   string
 	Trace *trace.Trace
-	Cost  store.Cost
+	Cost  result.Cost
 }
 
 // TraceKey names a run's trace on a shard of a set. It needs the run's model, and trains it if need be.
@@ -93,7 +93,7 @@ func (r *Runner) replay(ctx context.Context, run *Run, set *Set, shard replay.Sh
 // openJournal starts anew where the journal cannot be resumed, or must not be.
 func (r *Runner) openJournal(run *Run, set *Set, key string) (*trace.Journal, error) {
 	var classes []string
-	if run.setup.Task == sdk.Classify {
+	if r.Campaign.Task.ScorePerClass {
 		classes = run.setup.Classes
 	}
 	path := r.draft(r.Store.JournalPath(key), !r.Fresh)

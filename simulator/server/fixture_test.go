@@ -11,9 +11,10 @@ import (
 
 	"earlymark/harness/collection"
 	"earlymark/harness/metrics"
-	"earlymark/harness/sdk"
+	"earlymark/harness/task"
 	"earlymark/simulator/campaign"
 	"earlymark/simulator/erisk"
+	"earlymark/simulator/result"
 	"earlymark/simulator/store"
 )
 
@@ -45,7 +46,7 @@ func newFixture(t *testing.T) *fixture {
 	}
 	f.config = Config{
 		Collection: c, Out: t.TempDir(), Log: log.New(&f.log, "", 0),
-		Board: store.Board{Name: "test", Task: sdk.Early, Truth: c.Truth(), Posts: c.Digest(), Params: metrics.Official()},
+		Board: result.Board{Name: "test", Task: task.Early, Truth: c.Truth(), Posts: c.Digest(), Params: metrics.Official()},
 		Teams: &campaign.Teams{Path: "teams.toml", OrganiserToken: organiser, List: []campaign.Team{
 			{Name: "north", Token: north, Runs: 2}, {Name: "<b>south", Token: south, Runs: 1},
 		}},
@@ -149,11 +150,11 @@ func (f *fixture) answer(base float64, alerts ...int) string {
 }
 
 // stored reads the results folder as another command would.
-func (f *fixture) stored() map[string]store.Run {
+func (f *fixture) stored() map[string]result.Entry {
 	f.Helper()
 	boards, err := store.Load(f.config.Out)
 	f.must(err)
-	runs := map[string]store.Run{}
+	runs := map[string]result.Entry{}
 	for _, run := range boards[0].Runs {
 		runs[run.Name] = run
 	}

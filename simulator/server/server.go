@@ -26,6 +26,7 @@ import (
 
 	"earlymark/harness/collection"
 	"earlymark/simulator/campaign"
+	"earlymark/simulator/result"
 	"earlymark/simulator/store"
 )
 
@@ -33,7 +34,7 @@ import (
 type Config struct {
 	Collection *collection.Collection
 	// Board is the collection's empty board.
-	Board store.Board
+	Board result.Board
 	Teams *campaign.Teams
 	// Out is the results folder.
 	Out string

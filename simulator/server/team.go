@@ -11,6 +11,7 @@ import (
 
 	"earlymark/harness/textfile"
 	"earlymark/harness/trace"
+	"earlymark/simulator/result"
 	"earlymark/simulator/store"
 )
 
@@ -29,7 +30,7 @@ type team struct {
 }
 
 type run struct {
-	record  store.Run
+	record  result.Entry
 	journal *trace.Journal
 	// answered is the last round that is surely on disk.
 	answered int
@@ -41,9 +42,9 @@ func (t *team) open(s *Server, runs int) (err error) {
 	}
 	t.version = 1
 	for n := range runs {
-		r := &run{record: store.Run{
+		r := &run{record: result.Entry{
 			Name: fmt.Sprint(t.name, "#", n), Team: t.name, TraceKey: store.Key("server", s.Board.Posts, t.name, n),
-			Provenance: store.NewProvenance(store.FromServer),
+			Provenance: result.NewProvenance(result.FromServer),
 		}}
 		path := s.store.TracePath(r.record.TraceKey)
 		if r.journal, err = trace.OpenJournal(path, len(t.test.Subjects), nil); err != nil {
@@ -174,7 +175,7 @@ type standing struct {
 	version, done int
 	clock         clock
 	// runs are those that have answered a round, without their traces.
-	runs    []store.Run
+	runs    []result.Entry
 	numbers []int
 }
 

@@ -15,18 +15,19 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"earlymark/harness/trace"
+	"earlymark/simulator/result"
 )
 
 // boardDir depends on the test set, so that campaigns which share a results folder and a board's
 // name do not mix.
-func (s *Store) boardDir(b Board) string {
-	return filepath.Join(s.Dir, "boards", FileName(b.Name)+"-"+b.hash())
+func (s *Store) boardDir(b result.Board) string {
+	return filepath.Join(s.Dir, "boards", FileName(b.Name)+"-"+hash(b))
 }
 
-func (b Board) hash() string { return Key(b.Task, b.Truth, b.Posts)[:12] }
+func hash(b result.Board) string { return Key(b.Task, b.Truth, b.Posts)[:12] }
 
 // Effects says what saving a board would do to the others' runs and names.
-func (s *Store) Effects(b Board) []string {
+func (s *Store) Effects(b result.Board) []string {
 	var effects []string
 	own := s.boardDir(b)
 	_, err := os.Stat(own)
@@ -40,15 +41,15 @@ func (s *Store) Effects(b Board) []string {
 		if err != nil || old.Name != b.Name {
 			continue
 		}
-		othersStay := slices.ContainsFunc(old.Runs, func(r Run) bool {
-			return !slices.ContainsFunc(b.Runs, func(ours Run) bool { return ours.Name == r.Name })
+		othersStay := slices.ContainsFunc(old.Runs, func(r result.Entry) bool {
+			return !slices.ContainsFunc(b.Runs, func(ours result.Entry) bool { return ours.Name == r.Name })
 		})
 		if path == own && othersStay && Key(old.Params, old.RankBy) != Key(b.Params, b.RankBy) {
 			effects = append(effects, fmt.Sprintf("board %q in %s had other rules; its earlier runs are now scored and ranked by these too", b.Name, s.Dir))
 		}
 		samePosts := old.Posts == b.Posts || old.Posts == "" || b.Posts == ""
 		if isNew && (!samePosts || Key(old.Truth) != Key(b.Truth)) {
-			effects = append(effects, fmt.Sprintf("%s has an earlier board %q on other posts or labels; it stays, as %q", s.Dir, b.Name, b.Name+"-"+old.hash()))
+			effects = append(effects, fmt.Sprintf("%s has an earlier board %q on other posts or labels; it stays, as %q", s.Dir, b.Name, b.Name+"-"+hash(old)))
 		}
 	}
 	return effects
@@ -56,7 +57,7 @@ func (s *Store) Effects(b Board) []string {
 
 // Save stores a board and its runs, in place of any of the same name; other runs on it stay.
 // A trace that has no key yet is stored too.
-func (s *Store) Save(b Board) error {
+func (s *Store) Save(b result.Board) error {
 	dir := s.boardDir(b)
 	if err := os.MkdirAll(filepath.Join(dir, "runs"), 0o777); err != nil {
 		return err
@@ -83,13 +84,13 @@ func (s *Store) Save(b Board) error {
 
 // Load reads every board of a results folder, by name, with its runs, by name, and their traces.
 // Of boards that share a name the latest keeps it, and the others get their hash after it.
-func Load(dir string) ([]Board, error) {
+func Load(dir string) ([]result.Board, error) {
 	s := &Store{Dir: dir}
 	paths, err := list(filepath.Join(dir, "boards"))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
-	var boards []Board
+	var boards []result.Board
 	for _, path := range paths {
 		b, err := loadBoard(path)
 		if errors.Is(err, fs.ErrNotExist) { // another command is just making it
@@ -103,17 +104,17 @@ func Load(dir string) ([]Board, error) {
 	if len(boards) == 0 {
 		return nil, fmt.Errorf("%s holds no results; name the folder that run, score or serve wrote with --out", dir)
 	}
-	slices.SortStableFunc(boards, func(a, b Board) int { return cmp.Or(cmp.Compare(a.Name, b.Name), b.Saved.Compare(a.Saved)) })
+	slices.SortStableFunc(boards, func(a, b result.Board) int { return cmp.Or(cmp.Compare(a.Name, b.Name), b.Saved.Compare(a.Saved)) })
 	for i := len(boards) - 1; i > 0; i-- {
 		if boards[i].Name == boards[i-1].Name {
-			boards[i].Name += "-" + boards[i].hash()
+			boards[i].Name += "-" + hash(boards[i])
 		}
 	}
 	return boards, s.loadTraces(boards)
 }
 
-func loadBoard(dir string) (Board, error) {
-	b, err := ReadJSON[Board](filepath.Join(dir, "board.json"))
+func loadBoard(dir string) (result.Board, error) {
+	b, err := ReadJSON[result.Board](filepath.Join(dir, "board.json"))
 	if err != nil {
 		return b, err
 	}
@@ -122,13 +123,13 @@ func loadBoard(dir string) (Board, error) {
 		return b, err
 	}
 	for _, path := range paths {
-		run, err := ReadJSON[Run](path)
+		run, err := ReadJSON[result.Entry](path)
 		if err != nil {
 			return b, err
 		}
 		b.Runs = append(b.Runs, run)
 	}
-	slices.SortFunc(b.Runs, func(x, y Run) int { return cmp.Compare(x.Name, y.Name) })
+	slices.SortFunc(b.Runs, func(x, y result.Entry) int { return cmp.Compare(x.Name, y.Name) })
 	return b, nil
 }
 
@@ -144,9 +145,9 @@ func list(dir string) ([]string, error) {
 	return paths, err
 }
 
-func (s *Store) loadTraces(boards []Board) error {
+func (s *Store) loadTraces(boards []result.Board) error {
 	type user struct {
-		run      *Run
+		run      *result.Entry
 		subjects int
 	}
 	users := map[string][]user{}
@@ -163,7 +164,7 @@ func (s *Store) loadTraces(boards []Board) error {
 		group.Go(func() error {
 			t, err := trace.Read(s.TracePath(key))
 			for _, u := range users {
-				if err == nil && (len(t.Subjects) != u.subjects || !t.Finished && u.run.Provenance.Source != FromServer) {
+				if err == nil && (len(t.Subjects) != u.subjects || !t.Finished && u.run.Provenance.Source != result.FromServer) {
 					err = fmt.Errorf("%s is damaged; repeat the run", s.TracePath(key))
 				}
 				if err != nil {

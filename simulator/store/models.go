@@ -7,19 +7,20 @@ import (
 	"path/filepath"
 
 	"earlymark/harness/schedule"
-	"earlymark/harness/sdk"
+	"earlymark/harness/task"
+	"earlymark/simulator/result"
 )
 
 const manifestName = "earlymark.json"
 
 // A Manifest describes a model folder. It is written last, so a folder that has one is whole.
 type Manifest struct {
-	Task    sdk.Task `json:"task"`
-	Classes []string `json:"classes"`
+	Task    task.Task `json:"task"`
+	Classes []string  `json:"classes"`
 	// Schedule is the run's own, tuned or not, in a folder that the train command wrote.
 	Schedule   *schedule.Schedule `json:"schedule,omitempty"`
-	Cost       Cost               `json:"cost"`
-	Provenance Provenance         `json:"provenance"`
+	Cost       result.Cost        `json:"cost"`
+	Provenance result.Provenance  `json:"provenance"`
 }
 
 // ModelDir is where the model with a key lies.

@@ -7,6 +7,8 @@ import (
 	"regexp"
 	"strings"
 	"testing"
+
+	"earlymark/simulator/result"
 )
 
 // A change here would make every user train and replay again.
@@ -51,7 +53,7 @@ func TestLaterFormatsAreRefusedByName(t *testing.T) {
 		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 			t.Fatal(err)
 		}
-		if _, err := ReadJSON[Cost](path); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := ReadJSON[result.Cost](path); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s gave %v", text, err)
 		}
 	}

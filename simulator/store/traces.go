@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 
 	"earlymark/harness/trace"
+	"earlymark/simulator/result"
 )
 
 // TracePath is where the trace with a key lies.
@@ -19,8 +20,8 @@ func (s *Store) costPath(key string) string { return filepath.Join(s.Dir, "trace
 
 // Trace returns the finished trace with a key and what it cost. A trace that is missing or
 // damaged is not found, so that it is made again.
-func (s *Store) Trace(key string) (t *trace.Trace, cost Cost, found bool) {
-	cost, err := ReadJSON[Cost](s.costPath(key))
+func (s *Store) Trace(key string) (t *trace.Trace, cost result.Cost, found bool) {
+	cost, err := ReadJSON[result.Cost](s.costPath(key))
 	if err != nil {
 		return nil, cost, false
 	}
@@ -29,7 +30,7 @@ func (s *Store) Trace(key string) (t *trace.Trace, cost Cost, found bool) {
 }
 
 // KeepTrace files a finished journal as the trace with its key.
-func (s *Store) KeepTrace(key string, cost Cost) error {
+func (s *Store) KeepTrace(key string, cost result.Cost) error {
 	if err := WriteJSON(s.costPath(key), cost); err != nil {
 		return err
 	}
@@ -37,7 +38,7 @@ func (s *Store) KeepTrace(key string, cost Cost) error {
 }
 
 // PutTrace files a finished trace under its key. It needs no lock: whoever else puts it leaves it whole.
-func (s *Store) PutTrace(key string, t *trace.Trace, cost Cost) error {
+func (s *Store) PutTrace(key string, t *trace.Trace, cost result.Cost) error {
 	if err := WriteJSON(s.costPath(key), cost); err != nil {
 		return err
 	}

@@ -5,14 +5,14 @@ import (
 	"math"
 
 	"earlymark/harness/metrics"
-	"earlymark/harness/sdk"
+	"earlymark/harness/task"
 	"earlymark/simulator/grid"
 	"earlymark/simulator/leaderboard"
 )
 
 // classes gives each run's figures for each class of the truth.
 func classes(b *leaderboard.Board, runs []leaderboard.Row) []grid.Grid {
-	if b.Task != sdk.Classify {
+	if b.Task != task.Classify {
 		return nil
 	}
 	s := newSheet("By class", runs)

@@ -5,16 +5,16 @@ import (
 
 	"earlymark/harness/metrics"
 	"earlymark/harness/schedule"
-	"earlymark/harness/sdk"
+	"earlymark/harness/task"
 	"earlymark/simulator/grid"
 	"earlymark/simulator/leaderboard"
+	"earlymark/simulator/result"
 	"earlymark/simulator/stats"
-	"earlymark/simulator/store"
 )
 
 type jsonBoard struct {
 	Name       string          `json:"name"`
-	Task       sdk.Task        `json:"task"`
+	Task       task.Task       `json:"task"`
 	RankBy     string          `json:"rank_by"`
 	Subjects   int             `json:"subjects"`
 	Params     *metrics.Params `json:"params,omitempty"`
@@ -51,7 +51,7 @@ type jsonRun struct {
 	OfficialRank int                `json:"official_rank,omitempty"`
 	Axes         grid.Object        `json:"axes,omitempty"`
 	Schedule     *schedule.Schedule `json:"schedule"`
-	Tuning       *store.Tuning      `json:"tuning,omitempty"`
+	Tuning       *result.Tuning     `json:"tuning,omitempty"`
 	Metrics      grid.Object        `json:"metrics"`
 	Intervals    grid.Object        `json:"intervals"`
 	Classes      grid.Object        `json:"classes,omitempty"`
@@ -59,8 +59,8 @@ type jsonRun struct {
 	Holds        *float64           `json:"holds_rank,omitempty"`
 	Stability    []float64          `json:"stability,omitempty"`
 	Pareto       *bool              `json:"pareto,omitempty"`
-	Training     store.Cost         `json:"training_cost,omitzero"`
-	Replay       store.Cost         `json:"replay_cost,omitzero"`
+	Training     result.Cost        `json:"training_cost,omitzero"`
+	Replay       result.Cost        `json:"replay_cost,omitzero"`
 }
 
 type jsonPublished struct {
@@ -99,7 +99,7 @@ func Document(boards []*leaderboard.Board, details bool) any {
 
 func boardDocument(b *leaderboard.Board, details bool) jsonBoard {
 	doc := jsonBoard{Name: b.Name, Task: b.Task, RankBy: b.By.Name, Subjects: len(b.Truth.IDs), Runs: []jsonRun{}}
-	if b.Task != sdk.Classify {
+	if b.Task != task.Classify {
 		doc.Params = &b.Params
 	}
 	if b.Draws > 0 {

@@ -9,10 +9,10 @@ import (
 	"strings"
 
 	"earlymark/harness/metrics"
-	"earlymark/harness/sdk"
+	"earlymark/harness/task"
 	"earlymark/simulator/grid"
 	"earlymark/simulator/leaderboard"
-	"earlymark/simulator/store"
+	"earlymark/simulator/result"
 )
 
 // A Pivot lays crossed runs out by their axes, like an ablation in a paper. Each list may be empty.
@@ -28,10 +28,10 @@ type Pivot struct {
 type axis struct {
 	name   string
 	values []string
-	of     func(store.Run) string
+	of     func(result.Entry) string
 }
 
-func newAxis(name string, runs []store.Run, of func(store.Run) string) axis {
+func newAxis(name string, runs []result.Entry, of func(result.Entry) string) axis {
 	a := axis{name: name, of: of}
 	for _, r := range runs {
 		if !slices.Contains(a.values, of(r)) {
@@ -58,15 +58,15 @@ func namesOf(axes []axis) string {
 	return strings.Join(names, ", ")
 }
 
-func axesOf(runs []store.Run) []axis {
+func axesOf(runs []result.Entry) []axis {
 	var axes []axis
 	for _, r := range runs {
 		for _, crossed := range r.Axes {
 			if slices.ContainsFunc(axes, func(a axis) bool { return a.name == crossed.Name }) {
 				continue
 			}
-			axes = append(axes, newAxis(crossed.Name, runs, func(r store.Run) string {
-				if i := slices.IndexFunc(r.Axes, func(a store.Axis) bool { return a.Name == crossed.Name }); i >= 0 {
+			axes = append(axes, newAxis(crossed.Name, runs, func(r result.Entry) string {
+				if i := slices.IndexFunc(r.Axes, func(a result.Axis) bool { return a.Name == crossed.Name }); i >= 0 {
 					return r.Axes[i].Value
 				}
 				return "–"
@@ -94,7 +94,7 @@ func take(axes *[]axis, names []string) ([]axis, error) {
 	return taken, nil
 }
 
-func (p Pivot) arrange(runs []store.Run) (rows, columns []axis, err error) {
+func (p Pivot) arrange(runs []result.Entry) (rows, columns []axis, err error) {
 	rest := axesOf(runs)
 	if rows, err = take(&rest, p.Rows); err != nil {
 		return nil, nil, err
@@ -120,7 +120,7 @@ func (p Pivot) arrange(runs []store.Run) (rows, columns []axis, err error) {
 	if rows == nil || len(positions(all, runs)) < len(runs) {
 		entry := newAxis("run", runs, stem)
 		if len(positions(append(all, entry), runs)) < len(runs) {
-			entry = newAxis("run", runs, func(r store.Run) string { return r.Name })
+			entry = newAxis("run", runs, func(r result.Entry) string { return r.Name })
 		}
 		rows = slices.Insert(rows, 0, entry)
 	}
@@ -128,7 +128,7 @@ func (p Pivot) arrange(runs []store.Run) (rows, columns []axis, err error) {
 }
 
 // stem is a run's name without the slash and the value that each axis adds.
-func stem(r store.Run) string {
+func stem(r result.Entry) string {
 	parts := strings.Split(r.Name, "/")
 	added := 0
 	for _, a := range r.Axes {
@@ -138,7 +138,7 @@ func stem(r store.Run) string {
 }
 
 // position is a run's value on each axis, as an index.
-func position(axes []axis, r store.Run) []int {
+func position(axes []axis, r result.Entry) []int {
 	at := make([]int, len(axes))
 	for i, a := range axes {
 		at[i] = slices.Index(a.values, a.of(r))
@@ -147,7 +147,7 @@ func position(axes []axis, r store.Run) []int {
 }
 
 // positions lists those that some run has, in order.
-func positions(axes []axis, runs []store.Run) [][]int {
+func positions(axes []axis, runs []result.Entry) [][]int {
 	var list [][]int
 	for _, r := range runs {
 		list = append(list, position(axes, r))
@@ -170,7 +170,7 @@ func (p Pivot) measures(b *leaderboard.Board) ([]metrics.Measure, error) {
 		return list, nil
 	}
 	return slices.DeleteFunc(slices.Clone(b.Measures), func(m metrics.Measure) bool {
-		usual := b.Task != sdk.Classify && (strings.HasPrefix(m.Name, "erde") || m.Name == store.DefaultRankBy(b.Task))
+		usual := b.Task != task.Classify && (strings.HasPrefix(m.Name, "erde") || m.Name == b.Task.RankBy)
 		return !usual && m.Name != b.By.Name
 	}), nil
 }
@@ -180,7 +180,7 @@ func (p Pivot) table(b *leaderboard.Board, format grid.Format) (grid.Grid, error
 	if len(crossed) == 0 {
 		return grid.Grid{}, fmt.Errorf("board %q has no crossed runs to pivot; list several values in a campaign's run, or leave out --pivot", b.Name)
 	}
-	runs := slices.DeleteFunc(slices.Clone(b.Runs), func(run store.Run) bool {
+	runs := slices.DeleteFunc(slices.Clone(b.Runs), func(run result.Entry) bool {
 		return !slices.ContainsFunc(crossed, func(r leaderboard.Row) bool { return r.Name == run.Name })
 	})
 	down, across, err := p.arrange(runs)
@@ -208,8 +208,8 @@ func (p Pivot) table(b *leaderboard.Board, format grid.Format) (grid.Grid, error
 	for i, m := range measures {
 		values := slices.Repeat([]float64{math.NaN()}, len(lines)*len(columns))
 		for _, r := range crossed {
-			line, _ := slices.BinarySearchFunc(lines, position(down, r.Run), slices.Compare)
-			col, _ := slices.BinarySearchFunc(columns, position(across, r.Run), slices.Compare)
+			line, _ := slices.BinarySearchFunc(lines, position(down, r.Entry), slices.Compare)
+			col, _ := slices.BinarySearchFunc(columns, position(across, r.Entry), slices.Compare)
 			values[col*len(lines)+line] = r.Values[m.Name]
 		}
 		cells[i] = Column(m, values)

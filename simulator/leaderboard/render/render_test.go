@@ -11,23 +11,23 @@ import (
 
 	"earlymark/harness/collection"
 	"earlymark/harness/metrics"
-	"earlymark/harness/sdk"
+	"earlymark/harness/task"
 	"earlymark/harness/trace"
 	"earlymark/simulator/grid"
 	"earlymark/simulator/leaderboard"
-	"earlymark/simulator/store"
+	"earlymark/simulator/result"
 )
 
 // alerting is a run on one positive and one negative that alerts on the first, if the round is not 0.
-func alerting(name string, round int, axes ...store.Axis) store.Run {
+func alerting(name string, round int, axes ...result.Axis) result.Entry {
 	t := &trace.Trace{Subjects: []trace.History{{Scores: []float64{1}, Alert: round}, {Scores: []float64{0}}}, Rounds: 1000, Finished: true}
-	return store.Run{Name: name, Trace: t, Axes: axes}
+	return result.Entry{Name: name, Trace: t, Axes: axes}
 }
 
-func shown(t *testing.T, layout Layout, rankBy string, runs ...store.Run) string {
+func shown(t *testing.T, layout Layout, rankBy string, runs ...result.Entry) string {
 	t.Helper()
-	b, err := leaderboard.Rank(store.Board{
-		Name: "test", Task: sdk.Early, Params: metrics.Official(), RankBy: rankBy, Runs: runs,
+	b, err := leaderboard.Rank(result.Board{
+		Name: "test", Task: task.Early, Params: metrics.Official(), RankBy: rankBy, Runs: runs,
 		Truth: collection.Truth{IDs: []string{"a", "b"}, Labels: []int{1, 0}, Classes: collection.Binary()},
 	}, leaderboard.Options{})
 	var out strings.Builder
@@ -51,7 +51,7 @@ func holdsAll(t *testing.T, got string, texts ...string) {
 }
 
 func TestZerosNullsAndFailures(t *testing.T) {
-	runs := []store.Run{{Name: "broken", Error: "crashed in round 40\nthe end of its log"}, alerting("never", 0), alerting("right", 1)}
+	runs := []result.Entry{{Name: "broken", Error: "crashed in round 40\nthe end of its log"}, alerting("never", 0), alerting("right", 1)}
 	holdsAll(t, shown(t, Layout{}, "erde50", runs...),
 		"1 right 1.000* 1.000* 1.000* 0.0090* 0.0000* 1.0* 1.000* 1.000* "+
 			"2 never 0.000 0.000 0.000 0.5000 0.5000 – 0.000 0.000 "+
@@ -78,7 +78,7 @@ func TestZerosNullsAndFailures(t *testing.T) {
 }
 
 func TestUnconfinedAndUnfinishedRunsAreMarkedEverywhere(t *testing.T) {
-	free, early := alerting("free", 1, store.Axis{Name: "seed", Value: "1"}), alerting("early", 2, store.Axis{Name: "seed", Value: "2"})
+	free, early := alerting("free", 1, result.Axis{Name: "seed", Value: "1"}), alerting("early", 2, result.Axis{Name: "seed", Value: "2"})
 	free.Replay.Unconfined, early.Trace.Finished = true, false
 	for _, layout := range []Layout{{}, {Format: grid.Markdown}, {Format: grid.LaTeX}, {Pivot: &Pivot{}}} {
 		holdsAll(t, shown(t, layout, "", free, early), "free (unconfined)", "early (unfinished)", "free to read the truth")
@@ -89,7 +89,7 @@ func TestUnconfinedAndUnfinishedRunsAreMarkedEverywhere(t *testing.T) {
 
 func TestHostileNamesStayText(t *testing.T) {
 	names := []string{"=1+1", "a_b & 50%", "a|b", "../x", "<script>", "two\nlines"}
-	var runs []store.Run
+	var runs []result.Entry
 	for i, name := range names {
 		runs = append(runs, alerting(name, i+1))
 		runs[i].Team = name
@@ -121,8 +121,8 @@ func TestHostileNamesStayText(t *testing.T) {
 func TestTablesFitATerminal(t *testing.T) {
 	for _, length := range []int{1, 27, 35, 60, 300} {
 		costly := alerting(strings.Repeat("x", length), 1)
-		costly.Training, costly.Replay = store.Cost{Wall: 9000, CPU: 17000, PeakMemory: 3e9}, store.Cost{Wall: 61, CPU: 100, PeakMemory: 1e9}
-		got := shown(t, Layout{Details: true}, "", costly, alerting(strings.Repeat("y", length), 1999), store.Run{Name: "z", Error: strings.Repeat("why ", 99)})
+		costly.Training, costly.Replay = result.Cost{Wall: 9000, CPU: 17000, PeakMemory: 3e9}, result.Cost{Wall: 61, CPU: 100, PeakMemory: 1e9}
+		got := shown(t, Layout{Details: true}, "", costly, alerting(strings.Repeat("y", length), 1999), result.Entry{Name: "z", Error: strings.Repeat("why ", 99)})
 		holdsAll(t, got, "2.5 h", "61.0 s", "4.8 h", "3.0 GB", "1999.0")
 		for line := range strings.Lines(got) {
 			if (&runewidth.Condition{}).StringWidth(line) > grid.Width {
@@ -133,10 +133,10 @@ func TestTablesFitATerminal(t *testing.T) {
 }
 
 func TestAPivotKeepsEntriesWithTheSameAxesApart(t *testing.T) {
-	var runs []store.Run
+	var runs []result.Entry
 	for i, name := range []string{"lr/none/erde5", "lr/all/erde5", "bert/none/erde5", "bert/all/erde5", "bert/all/f1"} {
 		parts := strings.Split(name, "/")
-		runs = append(runs, alerting(name, i+1, store.Axis{Name: "options.concat", Value: parts[1]}, store.Axis{Name: "tune", Value: parts[2]}))
+		runs = append(runs, alerting(name, i+1, result.Axis{Name: "options.concat", Value: parts[1]}, result.Axis{Name: "tune", Value: parts[2]}))
 	}
 	got := shown(t, Layout{Format: grid.CSV, Pivot: &Pivot{Measures: []string{"latency"}}}, "", runs...)
 	if want := "run,tune,none latency,all latency\nlr,erde5,1,2\nbert,erde5,3,4\nbert,f1,,5\n"; got != want {

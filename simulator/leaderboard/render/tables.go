@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"earlymark/harness/metrics"
-	"earlymark/harness/sdk"
+	"earlymark/harness/task"
 	"earlymark/simulator/grid"
 	"earlymark/simulator/leaderboard"
 	"earlymark/simulator/stats"
@@ -54,7 +54,7 @@ func standings(b *leaderboard.Board, format grid.Format) grid.Grid {
 // subject says what a table is about.
 func subject(b *leaderboard.Board) string {
 	size := fmt.Sprintf("%s texts, %d classes", count(len(b.Truth.IDs)), len(b.Truth.Classes))
-	if b.Task != sdk.Classify {
+	if b.Task != task.Classify {
 		size = fmt.Sprintf("%s subjects, %s positive", count(len(b.Truth.IDs)), count(b.Positives()))
 	}
 	return fmt.Sprintf("Board %s: %s", b.Name, size)

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"earlymark/harness/sdk"
+	"earlymark/harness/task"
 	"earlymark/simulator/leaderboard"
 )
 
@@ -47,7 +47,7 @@ func (s Scene) Cases(r leaderboard.Row, subjects []int) []Case {
 
 func (s Scene) pickCases(r leaderboard.Row, subjects []int) []Case {
 	describe := s.earlyCases
-	if s.Task == sdk.Classify {
+	if s.Task == task.Classify {
 		describe = s.classCases
 	}
 	caseOf := describe(r)
@@ -62,7 +62,7 @@ func (s Scene) pickCases(r leaderboard.Row, subjects []int) []Case {
 	for label := range slices.Backward(s.Truth.Classes[:min(len(s.Truth.Classes), mostKinds)]) {
 		var mistakes []Case
 		for subject, answer := range r.Answers {
-			if s.Task != sdk.Classify {
+			if s.Task != task.Classify {
 				answer = min(answer, 1)
 			}
 			if s.Truth.Labels[subject] == label && answer != label {

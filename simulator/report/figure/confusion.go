@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"earlymark/harness/metrics"
-	"earlymark/harness/sdk"
+	"earlymark/harness/task"
 	"earlymark/simulator/leaderboard"
 	"earlymark/simulator/leaderboard/render"
 )
@@ -32,7 +32,7 @@ func (s Scene) confusion() *Figure {
 		return nil
 	}
 	m := heatMap{gold: []string{"positive", "negative"}, answers: []string{"alert", "no alert"}}
-	if s.Task == sdk.Classify {
+	if s.Task == task.Classify {
 		m = heatMap{}
 		for _, class := range s.Truth.Classes {
 			m.gold = append(m.gold, small.fit(class, 60))
@@ -69,7 +69,7 @@ func (s Scene) confusion() *Figure {
 
 // counts has a row for each class of the truth. Classes that only the run knows share the last column.
 func (s Scene) counts(r leaderboard.Row, columns int) [][]int {
-	if s.Task != sdk.Classify {
+	if s.Task != task.Classify {
 		out := metrics.Tally(s.Truth.Labels, r.Answers)
 		return [][]int{{out.Hits(), out.Misses}, {out.FalseAlarms, out.Subjects - out.Positives() - out.FalseAlarms}}
 	}

@@ -15,10 +15,10 @@ import (
 	"earlymark/harness/collection"
 	"earlymark/harness/metrics"
 	"earlymark/harness/schedule"
-	"earlymark/harness/sdk"
+	"earlymark/harness/task"
 	"earlymark/harness/trace"
 	"earlymark/simulator/leaderboard"
-	"earlymark/simulator/store"
+	"earlymark/simulator/result"
 )
 
 // sceneOf is a board with one run, which alerts when the mean of two scores reaches 5, after a wait
@@ -43,8 +43,8 @@ func sceneOf(t *testing.T, opt leaderboard.Options) (Scene, leaderboard.Row) {
 		t.Fatal(err)
 	}
 	opt.NoStatistics = true
-	b, err := leaderboard.Rank(store.Board{
-		Task: sdk.Early, Truth: truth, Params: metrics.Official(), Runs: []store.Run{{Name: "run", Trace: scores, Schedule: &rule}},
+	b, err := leaderboard.Rank(result.Board{
+		Task: task.Early, Truth: truth, Params: metrics.Official(), Runs: []result.Entry{{Name: "run", Trace: scores, Schedule: &rule}},
 	}, opt)
 	if err != nil {
 		t.Fatal(err)
@@ -121,7 +121,7 @@ func TestAThinnedCurveKeepsItsSpikesAndGaps(t *testing.T) {
 }
 
 func TestALongNameKeepsItsEndAndItsMarks(t *testing.T) {
-	r := leaderboard.Row{Run: store.Run{Name: "lr-bert/concat2/exponential/erde50", Replay: store.Cost{Unconfined: true}}}
+	r := leaderboard.Row{Entry: result.Entry{Name: "lr-bert/concat2/exponential/erde50", Replay: result.Cost{Unconfined: true}}}
 	equal(t, body.label(r, 300), "lr-bert/concat2/exponential/erde50 (unconfined)")
 	equal(t, body.label(r, 110), "lr-bert/…l/erde50 (unconfined)")
 }

@@ -6,13 +6,13 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"earlymark/harness/sdk"
+	"earlymark/harness/task"
 	"earlymark/simulator/leaderboard"
 )
 
 // rounds shows how right and wrong alerts add up.
 func (s Scene) rounds() *Figure {
-	if s.Task == sdk.Classify {
+	if s.Task == task.Classify {
 		return nil
 	}
 	runs, last := s.rowsThat(leaderboard.Row.Ranked), 1

@@ -7,13 +7,13 @@ import (
 
 	"gonum.org/v1/plot/vg"
 
-	"earlymark/harness/sdk"
+	"earlymark/harness/task"
 	"earlymark/simulator/leaderboard"
 )
 
 // tradeoff sets each run's F1 against its latency.
 func (s Scene) tradeoff() *Figure {
-	if s.Task == sdk.Classify {
+	if s.Task == task.Classify {
 		return nil
 	}
 	runs := s.rowsThat(func(r leaderboard.Row) bool { return r.Ranked() && !math.IsNaN(r.Values["latency"]) })

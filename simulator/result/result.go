@@ -1,22 +1,22 @@
-package store
+// Package result is what an evaluation leaves behind, as plain data: boards and their entries.
+// It reads no file and computes no measure.
+package result
 
 import (
-	"slices"
-	"strings"
 	"time"
 
 	"earlymark/harness/collection"
 	"earlymark/harness/metrics"
 	"earlymark/harness/schedule"
-	"earlymark/harness/sdk"
+	"earlymark/harness/task"
 	"earlymark/harness/trace"
 )
 
 // A Board is a test set, the rules of scoring on it, and the runs that answered it. It holds no
 // measures: those are computed from the traces whenever it is shown.
 type Board struct {
-	Name string   `json:"name"`
-	Task sdk.Task `json:"task"`
+	Name string    `json:"name"`
+	Task task.Task `json:"task"`
 	// Truth has no Classes if the test set is unlabelled; such a board cannot be ranked.
 	Truth collection.Truth `json:"truth"`
 	// Posts is the digest of the test posts, or empty where only the truth is known.
@@ -27,27 +27,19 @@ type Board struct {
 	Seed int64 `json:"seed"`
 	// Saved is when the board was last stored.
 	Saved time.Time `json:"saved,omitzero"`
-	Runs  []Run     `json:"-"`
+	Runs  []Entry   `json:"-"`
 }
 
 // Measures lists the measures of the board's task.
-func (b Board) Measures() []metrics.Measure {
-	if b.Task == sdk.Classify {
-		return metrics.Classify()
-	}
-	return b.Params.Early()
+func (b Board) Measures() []metrics.Measure { return b.Task.Measures(b.Params) }
+
+// Decide gives the decisions of an entry that has not failed.
+func (b Board) Decide(e Entry) task.Decisions {
+	return b.Task.Decide(e.Trace, e.Schedule, b.Truth.Classes)
 }
 
-// DefaultRankBy names the measure that ranks a task unless the user picks another.
-func DefaultRankBy(task sdk.Task) string {
-	if task == sdk.Classify {
-		return "weighted_f1"
-	}
-	return "flatency"
-}
-
-// A Run is one system's result on one board.
-type Run struct {
+// An Entry is one run's result on one board.
+type Entry struct {
 	Name string `json:"name"`
 	Team string `json:"team,omitempty"`
 	// Error says why the run failed. A failed run has no trace.
@@ -65,6 +57,10 @@ type Run struct {
 	Training   Cost       `json:"training,omitzero"`
 	Replay     Cost       `json:"replay,omitzero"`
 	Provenance Provenance `json:"provenance"`
+	// TrainedOn is the number of subjects that the run was trained on, or 0 where that is not known.
+	TrainedOn int `json:"trained_on,omitempty"`
+	// Overlap is how many of the board's subjects the run was trained or tuned on, where the user allowed that.
+	Overlap int `json:"overlap,omitempty"`
 }
 
 // An Axis is one of the settings that a campaign crosses, such as "options.concat" = "concat1".
@@ -80,30 +76,16 @@ type Cost struct {
 	PeakMemory int64   `json:"peak_memory_bytes"`
 	// Unconfined marks an outside plugin that ran without confinement, and so could have cheated.
 	Unconfined bool `json:"unconfined,omitempty"`
+	// Cached says that the plugin took work from a cache, so that the cost is too low.
+	Cached bool `json:"cached,omitempty"`
 }
 
 // Alerts gives the round of the run's alert on each subject, or 0.
-func (r Run) Alerts() []int {
-	if r.Schedule != nil {
-		return r.Schedule.Alerts(r.Trace)
-	}
-	return r.Trace.Alerts()
-}
+func (e Entry) Alerts() []int { return task.Early.Decide(e.Trace, e.Schedule, nil).Alerts }
 
 // Predictions gives each text's class as an index into classes, which are the truth's followed by
-// any others that the run knows. Names match in any letter case.
-func (r Run) Predictions(truth collection.Truth) (predicted []int, classes []string) {
-	classes = slices.Clone(truth.Classes)
-	index := make([]int, len(r.Trace.Classes))
-	for i, name := range r.Trace.Classes {
-		index[i] = slices.IndexFunc(classes, func(known string) bool { return strings.EqualFold(known, name) })
-		if index[i] < 0 {
-			index[i], classes = len(classes), append(classes, name)
-		}
-	}
-	predicted = r.Trace.Predictions()
-	for i, class := range predicted {
-		predicted[i] = index[class]
-	}
-	return predicted, classes
+// any others that the run knows.
+func (e Entry) Predictions(truth collection.Truth) (predicted []int, classes []string) {
+	d := task.Classify.Decide(e.Trace, nil, truth.Classes)
+	return d.Predicted, d.Classes
 }
