@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"earlymark/harness/table"
 )
 
 // A Collection is a set of subjects. Make one with [Load] or [New].
@@ -22,6 +24,8 @@ type Collection struct {
 	Notes []string
 	// Paths are the files and folders that hold the collection.
 	Paths []string
+	// Choices say which columns were read, once for all the files that are alike.
+	Choices []table.Choice
 }
 
 // A Subject is one person's history or, for classification, one text.

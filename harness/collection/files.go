@@ -1,8 +1,8 @@
 package collection
 
 import (
+	"cmp"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -20,28 +20,35 @@ const (
 	jsonLinesFormat
 	jsonFormat
 	csvFormat
-	listFormat
+	parquetFormat
+	workbookFormat
+	archiveFormat
+	unknownFormat
 )
 
 var formats = map[string]format{
 	".xml": xmlFormat, ".jsonl": jsonLinesFormat, ".ndjson": jsonLinesFormat, ".json": jsonFormat,
-	".csv": csvFormat, ".tsv": csvFormat, ".tab": csvFormat,
+	".csv": csvFormat, ".tsv": csvFormat, ".tab": csvFormat, ".parquet": parquetFormat, ".xlsx": workbookFormat,
 }
 
 func formatOf(path string) format {
-	if f, known := formats[strings.ToLower(filepath.Ext(path))]; known {
+	name := textfile.Uncompressed(path)
+	if f, known := formats[strings.ToLower(filepath.Ext(name))]; known {
 		return f
+	} else if textfile.Unpacked(name) != name {
+		return archiveFormat
 	}
-	return listFormat
+	return unknownFormat
 }
 
 // A file is one to read, with what its place says of it.
 type file struct {
-	path   string
+	// Data is nil for a file that is still on the disk.
+	textfile.File
 	format format
-	// label is that of a pos/ or neg/ folder, and chunk the number of a chunk folder, or 0.
-	label string
-	chunk int
+	// label is that of labelDir, a pos/ or neg/ folder, and chunk the number of a chunk folder, or 0.
+	label, labelDir string
+	chunk           int
 }
 
 var (
@@ -49,16 +56,16 @@ var (
 	chunkFolder = regexp.MustCompile(`(?i)^chunk[ _-]?(\d{1,4})$`)
 )
 
-func newFile(path string, format format) file {
-	f := file{path: path, format: format}
+func newFile(path string, data []byte) file {
+	f := file{File: textfile.File{Path: path, Data: data}, format: formatOf(path)}
 	dir, _ := filepath.Abs(filepath.Dir(path)) // without it, no folder says anything
-	if match := chunkFolder.FindStringSubmatch(filepath.Base(dir)); match != nil {
+	if match := chunkFolder.FindStringSubmatch(textfile.Unpacked(filepath.Base(dir))); match != nil {
 		n, _ := strconv.Atoi(match[1])
 		f.chunk, dir = n+1, filepath.Dir(dir) // chunks may count from 0
 	}
 	for range 2 { // archives often add a level, as in pos/data/
-		if match := labelFolder.FindStringSubmatch(filepath.Base(dir)); match != nil {
-			f.label = "0"
+		if match := labelFolder.FindStringSubmatch(textfile.Unpacked(filepath.Base(dir))); match != nil {
+			f.label, f.labelDir = "0", dir
 			if match[1] != "" {
 				f.label = "1"
 			}
@@ -71,114 +78,47 @@ func newFile(path string, format format) file {
 
 // id is the subject that the file's name stands for.
 func (f file) id() string {
-	name := strings.TrimSuffix(filepath.Base(f.path), filepath.Ext(f.path))
+	name := textfile.Stem(f.Path)
 	if f.chunk > 0 {
 		return strings.TrimSuffix(name, fmt.Sprint("_", f.chunk-1))
 	}
 	return name
 }
 
-// find lists the files that a path stands for: itself, those in a folder, or those in a list.
-func (l *loader) find(path string) ([]file, error) {
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, textfile.Plain(err)
+// dropOuterLabels takes back the labels of a folder that merely lies around the whole collection.
+func (l *loader) dropOuterLabels(files []file) {
+	i := slices.IndexFunc(files, func(f file) bool { return f.label != "" })
+	if i < 0 {
+		return
 	}
-	l.paths = append(l.paths, path)
-	switch format := formatOf(path); {
-	case info.IsDir():
-		return l.findInFolder(path)
-	case format == listFormat:
-		return l.findInList(path)
-	default:
-		return []file{newFile(path, format)}, nil
+	dir := files[i].labelDir
+	if slices.ContainsFunc(l.Posts, func(path string) bool { return textfile.Within(dir, path) }) ||
+		slices.ContainsFunc(files, func(f file) bool { return !textfile.Within(f.Path, dir) }) {
+		return
+	}
+	for i := range files {
+		if files[i].labelDir == dir {
+			files[i].label = ""
+		}
 	}
 }
 
-func (l *loader) findInFolder(dir string) ([]file, error) {
-	var found [listFormat][]file
-	if err := l.walk(dir, nil, &found); err != nil {
-		return nil, textfile.Plain(err)
+// pick keeps, of the files in a folder or an archive, those of the first format.
+func (l *loader) pick(dir string, files []file) ([]file, error) {
+	plain := map[string]bool{}
+	for _, f := range files {
+		plain[f.Path] = true
 	}
-	for i, files := range found {
-		if len(files) == 0 {
-			continue
-		}
-		if i == int(xmlFormat) && len(found[jsonLinesFormat]) > 0 {
-			l.notef("%s: read its XML files and not its JSON Lines; list those under posts if they belong", dir)
-		}
-		return files, nil
-	}
-	return nil, fmt.Errorf("%s: found no .xml, .jsonl, .json, .csv or .tsv file in the folder", dir)
-}
-
-// walk follows links, since big collections are often linked into place, but not round in circles.
-func (l *loader) walk(dir string, above []os.FileInfo, found *[listFormat][]file) error {
-	self, err := os.Stat(dir)
-	if err != nil || slices.ContainsFunc(above, func(parent os.FileInfo) bool { return os.SameFile(parent, self) }) {
-		return err
-	}
-	entries, err := os.ReadDir(dir)
-	if err != nil {
-		return err
-	}
-	truth, _ := os.Stat(l.Truth) // a missing truth is reported when it is read
-	for _, entry := range entries {
-		path, format := filepath.Join(dir, entry.Name()), formatOf(entry.Name())
-		if strings.HasPrefix(entry.Name(), ".") || strings.HasPrefix(entry.Name(), "~$") || entry.Name() == "__MACOSX" {
-			continue
-		}
-		info, err := os.Stat(path)
-		switch {
-		case err != nil && format == listFormat, err == nil && os.SameFile(info, truth):
-			continue
-		case err != nil:
-			return err
-		case info.IsDir():
-			if err := l.walk(path, append(above, self), found); err != nil {
-				return err
-			}
-		case format != listFormat:
-			found[format] = append(found[format], newFile(path, format))
-		}
-		if entry.Type()&os.ModeSymlink != 0 {
-			if target, err := filepath.EvalSymlinks(path); err == nil {
-				l.paths = append(l.paths, target)
-			}
-		}
-	}
-	return nil
-}
-
-// findInList reads paths, one on a line, relative to the list. A file that lists none is a table.
-func (l *loader) findInList(list string) ([]file, error) {
-	text, err := textfile.Read(list, maxSubjectFile, nil)
-	if err != nil {
-		return nil, err
-	}
-	var files []file
-	for i, line := range strings.Split(string(text), "\n") {
-		path := filepath.FromSlash(strings.ReplaceAll(strings.Trim(line, " \t\r\"'"), `\`, "/"))
-		format := formatOf(path)
-		switch {
-		case path == "" || path[0] == '#':
-			continue
-		case len(files) == 0 && path[0] == '{':
-			return []file{newFile(list, jsonLinesFormat)}, nil
-		case format == listFormat && len(files) == 0 && i < 3: // a title
-			continue
-		case format == listFormat && len(files) == 0:
-			return []file{newFile(list, csvFormat)}, nil
-		case !filepath.IsAbs(path):
-			path = filepath.Join(filepath.Dir(list), path)
-		}
-		if _, err := os.Stat(path); err != nil || format == listFormat {
-			return nil, textfile.Errorf(list, i+1, "the line names no file of posts; paths are relative to the list")
-		}
-		l.paths, files = append(l.paths, path), append(files, newFile(path, format))
-	}
+	files = slices.DeleteFunc(files, func(f file) bool {
+		name := textfile.Uncompressed(f.Path)
+		return f.format == unknownFormat || name != f.Path && plain[name] || l.Truth != "" && textfile.Within(f.Path, l.Truth)
+	})
 	if len(files) == 0 {
-		return []file{newFile(list, csvFormat)}, nil
+		return nil, fmt.Errorf("%s: found no .xml, .jsonl, .json, .csv, .tsv, .parquet or .xlsx file in it", dir)
 	}
-	return files, nil
+	first := slices.MinFunc(files, func(a, b file) int { return cmp.Compare(a.format, b.format) }).format
+	if first == xmlFormat && slices.ContainsFunc(files, func(f file) bool { return f.format == jsonLinesFormat }) {
+		l.notef("%s: read its XML files and not its JSON Lines; list those under posts if they belong", dir)
+	}
+	return slices.DeleteFunc(files, func(f file) bool { return f.format != first }), nil
 }

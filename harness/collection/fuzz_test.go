@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 	"unicode/utf8"
+
+	"earlymark/harness/textfile"
 )
 
 var plainXML = []string{
@@ -54,7 +56,7 @@ func FuzzJSONTextEqualsEncodingJSON(f *testing.F) {
 		if !utf8.ValidString(value) || json.Unmarshal([]byte(value), &want) != nil {
 			return
 		}
-		parts, err := readJSONLines("p", []byte(`{"subject":"s","text":`+value+`}`), Labels{}, false)
+		parts, err := Source{}.readPosts(textfile.File{Path: "p", Data: []byte(`{"subject":"s","text":` + value + `}`)}, "", false)
 		if err != nil || parts[0].posts[0].Text != strings.TrimSpace(want) {
 			t.Fatalf("got %+v, %v, want %q", parts, err, want)
 		}

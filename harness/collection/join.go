@@ -6,18 +6,22 @@ import (
 	"maps"
 	"slices"
 
+	"earlymark/harness/table"
 	"earlymark/harness/textfile"
 )
 
 const orSkip = "or list them under skip in the campaign"
 
-// join sorts parts by id and makes one of each subject's chunks.
+// join sorts parts by id and makes one of each subject's chunks, or of its numbered rounds.
 func (l *loader) join(parts []part) ([]part, error) {
 	if len(parts) == 0 {
 		return nil, fmt.Errorf("%s: holds no subjects", l.name())
 	}
+	if slices.ContainsFunc(parts, func(p part) bool { return p.rounds[0] > 0 }) { // a server's last answer is [], and no subject
+		parts = slices.DeleteFunc(parts, func(p part) bool { return p.posts == nil && p.file.format == jsonFormat })
+	}
 	slices.SortFunc(parts, func(a, b part) int {
-		return cmp.Or(cmp.Compare(a.id, b.id), cmp.Compare(a.file.chunk, b.file.chunk), cmp.Compare(a.file.path, b.file.path))
+		return cmp.Or(cmp.Compare(a.id, b.id), cmp.Compare(a.file.chunk, b.file.chunk), cmp.Compare(a.rounds[0], b.rounds[0]), cmp.Compare(a.file.Path, b.file.Path))
 	})
 	var joined []part
 	var chunks []int
@@ -27,23 +31,24 @@ func (l *loader) join(parts []part) ([]part, error) {
 			continue
 		}
 		before, whole := parts[i-1].file, &joined[len(joined)-1]
-		if before.path == p.file.path {
-			return nil, fmt.Errorf("%s is listed twice; list it once", before.path)
+		if before.Path == p.file.Path {
+			return nil, fmt.Errorf("%s is listed twice; list it once", before.Path)
 		}
-		if before.chunk == 0 || before.chunk == p.file.chunk || whole.label != p.label {
+		follows := before.chunk > 0 && before.chunk != p.file.chunk || parts[i-1].rounds[1] > 0 && p.rounds[0] == parts[i-1].rounds[1]+1
+		if !follows || whole.label != p.label {
 			return nil, fmt.Errorf("subject %s is in both %s and %s; remove one, list it under skip in the campaign or, "+
-				"if they are parts of one history, name their folders chunk1, chunk2 and so on",
-				textfile.Quote(p.id), before.path, p.file.path)
+				"if they are parts of one history, number the rounds without a gap, or name their folders chunk1, chunk2 and so on",
+				textfile.Quote(p.id), before.Path, p.file.Path)
 		}
 		whole.posts = append(whole.posts, p.posts...)
-		if !slices.ContainsFunc(whole.posts, func(post Post) bool { return post.Date == NoDate }) {
-			sortByDate(whole.posts)
-		}
 		chunks[len(chunks)-1]++
 	}
 	var short []string
 	most := slices.Max(chunks)
 	for i, p := range joined {
+		if chunks[i] > 1 && !slices.ContainsFunc(p.posts, func(post Post) bool { return post.Date == NoDate }) {
+			sortByDate(p.posts)
+		}
 		if p.file.chunk > 0 && chunks[i] < most {
 			short = append(short, p.id)
 		}
@@ -83,12 +88,15 @@ func (l *loader) folderLabel(p part) string {
 func (l *loader) label(parts []part, skip map[string]bool) (Truth, error) {
 	labels := map[string]string{}
 	if l.Truth != "" {
-		var err error
-		if labels, err = readLabels(l.Truth, l.Labels); err != nil {
+		t, err := table.Open(l.Truth, l.Labels.layout())
+		if err == nil {
+			labels, err = readLabels(t, l.Labels)
+		}
+		if err != nil {
 			return Truth{}, err
 		}
 		maps.DeleteFunc(labels, func(id, _ string) bool { return skip[id] })
-		l.paths = append(l.paths, l.Truth)
+		l.paths, l.choices = append(l.paths, textfile.OnDisk(l.Truth)), append(l.choices, t.Choice())
 	}
 	var unlabelled, disputed []string
 	for _, p := range parts {

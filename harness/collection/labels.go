@@ -11,21 +11,6 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"earlymark/harness/table"
-	"earlymark/harness/textfile"
-)
-
-// The headings, and the JSON keys, that collections use.
-var (
-	// SubjectColumn names the column of ids in every table.
-	SubjectColumn = table.Names{"subject", "subject_id", "nick", "user", "user_id", "username", "author", "id"}
-	// ItemColumn names it for classification, where a row has an id of its own beside its author's.
-	ItemColumn  = append(table.Names{"id"}, SubjectColumn...)
-	labelColumn = table.Names{"label", "class", "gold", "truth", "category", "prediction"}
-	textColumn  = table.Names{"text", "content", "body", "message", "comment", "post", "tweet"}
-	titleColumn = table.Names{"title"}
-	dateColumn  = table.Names{"date", "datetime", "timestamp", "created_utc", "created_at"}
-	timeColumn  = table.Names{"time"}
-	roundColumn = table.Names{"round", "sequence"}
 )
 
 // Limits on the number of classes, and on a label's bytes.
@@ -40,45 +25,18 @@ type Labels struct {
 	Classify bool
 	// Column is the heading, or the number from 1, of the labels' column; empty for the usual one.
 	Column string
+	// Columns are any others that the user gave for a file of ids and labels.
+	Columns table.Columns
 }
 
-func (l Labels) idColumn() table.Names {
-	if l.Classify {
-		return ItemColumn
+// withLabel adds the labels' column, if there is one, to the others that a user gave.
+func withLabel(columns table.Columns, label string) table.Columns {
+	all := table.Columns{}
+	if label != "" {
+		all["label"] = label
 	}
-	return SubjectColumn
-}
-
-// column finds the labels in a table with a header, or returns -1. Without a usual heading, a
-// lone column that is not taken must be the one.
-func (l Labels) column(t *table.Table, guess bool, taken ...int) (int, error) {
-	var free []int
-	var names []string
-	for i, heading := range t.Header {
-		if heading != "" && !slices.Contains(taken, i) {
-			free, names = append(free, i), append(names, heading)
-		}
-	}
-	if l.Column != "" {
-		if i := t.Column(table.Names{l.Column}); i >= 0 {
-			return i, nil
-		}
-		if n, ok := table.Whole(l.Column); ok && n >= 1 && n <= t.Width {
-			return n - 1, nil
-		}
-		return 0, fmt.Errorf("%s: has no column %q for the labels (it has %d: %s)", t.Path, l.Column, t.Width, textfile.Some(t.Header))
-	}
-	switch i := t.Column(labelColumn); {
-	case i >= 0 || !guess || len(free) == 0:
-		return i, nil
-	case t.Column(table.Names{"round"}) >= 0 && t.Column(table.Names{"decision", "score"}) >= 0:
-		return 0, fmt.Errorf("%s: looks like a decision log, where gold labels are expected", t.Path)
-	case len(free) == 1:
-		return free[0], nil
-	default:
-		return 0, fmt.Errorf("%s: the labels could be in %s; pick one with label = \"…\" in a campaign, or with --label",
-			t.Path, textfile.Some(names))
-	}
+	maps.Copy(all, columns)
+	return all
 }
 
 // clean returns a label in its stored spelling. The message leaves out the value where a post

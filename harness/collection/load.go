@@ -3,6 +3,7 @@ package collection
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"runtime"
 	"slices"
 	"strings"
@@ -22,11 +23,14 @@ type Source struct {
 	// Skip lists ids to leave out of both.
 	Skip   []string
 	Labels Labels
+	// Columns are those that the user gave for the posts.
+	Columns table.Columns
 }
 
 type loader struct {
 	Source
 	paths, notes []string
+	choices      []table.Choice
 }
 
 func (l *loader) notef(format string, args ...any) {
@@ -39,6 +43,7 @@ func (l *loader) name() string { return strings.Join(l.Posts, ", ") }
 // Load reads a collection.
 func Load(source Source) (*Collection, error) {
 	l := &loader{Source: source}
+	l.Labels.Column = cmp.Or(l.Columns["label"], l.Labels.Column)
 	skip := map[string]bool{}
 	for _, id := range l.Skip {
 		skip[id] = true
@@ -51,13 +56,17 @@ func Load(source Source) (*Collection, error) {
 		}
 		files = append(files, found...)
 	}
+	l.dropOuterLabels(files)
+	several := len(files) > 1
 	files = slices.DeleteFunc(files, func(f file) bool { return f.format == xmlFormat && skip[f.id()] })
-	parts, err := l.readAll(files)
+	parts, err := l.readAll(files, several)
 	if err != nil {
 		return nil, err
 	}
-	if i := slices.IndexFunc(parts, func(p part) bool { return p.note != "" }); i >= 0 {
-		l.notef("%s", parts[i].note) // the other files will be alike
+	for _, p := range parts {
+		if p.choice != nil && !slices.ContainsFunc(l.choices, func(c table.Choice) bool { return maps.Equal(c.Columns, p.choice.Columns) }) {
+			l.choices = append(l.choices, *p.choice)
+		}
 	}
 	if parts, err = l.join(slices.DeleteFunc(parts, func(p part) bool { return skip[p.id] })); err != nil {
 		return nil, err
@@ -81,12 +90,12 @@ func Load(source Source) (*Collection, error) {
 		l.notef("%s: %s without posts, counted and never alerted: %s", l.name(), textfile.Count(len(silent), "subject"), textfile.Some(silent))
 	}
 	c := New(subjects, truth.Classes)
-	c.Notes, c.Paths = l.notes, l.paths
+	c.Notes, c.Paths, c.Choices = l.notes, l.paths, l.choices
 	return c, nil
 }
 
 // readAll reads files side by side. Of several errors it reports the first file's.
-func (l *loader) readAll(files []file) ([]part, error) {
+func (l *loader) readAll(files []file, several bool) ([]part, error) {
 	parts, errs := make([][]part, len(files)), make([]error, len(files))
 	var next atomic.Int64
 	var wg sync.WaitGroup
@@ -94,9 +103,10 @@ func (l *loader) readAll(files []file) ([]part, error) {
 		wg.Go(func() {
 			var r fileReader
 			for i := int(next.Add(1)) - 1; i < len(files); i = int(next.Add(1)) - 1 {
-				if parts[i], errs[i] = r.read(files[i], l.Source); errs[i] != nil {
+				if parts[i], errs[i] = r.read(files[i], l.Source, several); errs[i] != nil {
 					next.Store(int64(len(files)))
 				}
+				files[i].Data = nil
 				for n := range parts[i] {
 					parts[i][n].file = &files[i]
 				}
@@ -113,26 +123,29 @@ type fileReader struct {
 	xml    individual
 }
 
-func (r *fileReader) read(f file, source Source) ([]part, error) {
-	if source.Labels.Classify && f.format == xmlFormat {
-		return nil, fmt.Errorf("%s: is a subject's history, but the classify task takes single texts, as CSV or JSON Lines", f.path)
+func (r *fileReader) read(f file, source Source, several bool) (_ []part, err error) {
+	switch {
+	case source.Labels.Classify && f.format == xmlFormat:
+		return nil, fmt.Errorf("%s: is a subject's history, but the classify task takes a table of single texts", f.Path)
+	case f.Data != nil:
+	case f.format == xmlFormat:
+		f.File, err = textfile.Load(f.Path, maxSubjectFile, r.buffer)
+		r.buffer = f.Data
+	default:
+		f.File, err = textfile.Load(f.Path, table.MaxFile, nil)
 	}
-	switch f.format {
-	case xmlFormat:
-		var err error
-		if r.buffer, err = textfile.Read(f.path, maxSubjectFile, r.buffer); err != nil {
-			return nil, err
-		}
-		return r.xml.readXML(f.path, r.buffer, f.id())
-	case csvFormat:
-		return readCSV(f.path, source.Labels, source.Truth != "")
-	}
-	text, err := textfile.Read(f.path, table.MaxFile, nil)
 	if err != nil {
 		return nil, err
 	}
-	if f.format == jsonFormat && !source.Labels.Classify && isThreads(text) {
-		return readThreads(f.path, text, f.id())
+	if f.format == xmlFormat || f.format == jsonFormat && !source.Labels.Classify {
+		switch text, err := f.Text(); {
+		case err != nil:
+			return nil, err
+		case f.format == xmlFormat:
+			return r.xml.readXML(f.Path, text, f.id())
+		case isThreads(text):
+			return readThreads(f.Path, text, f.id())
+		}
 	}
-	return readJSONLines(f.path, text, source.Labels, source.Truth != "")
+	return source.readPosts(f.File, f.id(), several)
 }

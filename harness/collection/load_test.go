@@ -169,16 +169,17 @@ func TestRefusals(t *testing.T) {
 		`p.csv:3: subject "s" has another label`:                                          {files{"p.csv": "subject,text,label\ns,SECRET,0\ns,b,1\n"}, source("p.csv", "")},
 		`p.jsonl:3: this is not valid JSON`:                                               {files{"p.jsonl": twoSubjects + `{"subject":"s","text":SECRET}`}, source("p.jsonl", "")},
 		`p.jsonl:3: the post has no subject`:                                              {files{"p.jsonl": twoSubjects + `{"text":"SECRET"}`}, source("p.jsonl", "")},
-		`p.jsonl:1: the object has no "text"`:                                             {files{"p.jsonl": `{"subject":"s","txt":"SECRET"}`}, source("p.jsonl", "")},
-		`t.csv: the labels could be in "Sub-task A", "Sub-task B"`:                        {files{"t.csv": "ID,Text,Sub-task A,Sub-task B\nC1,SECRET,NAG,GEN\n"}, classify("t.csv", "")},
+		`p.jsonl: has no column for the text, among "subject", "txt"`:                     {files{"p.jsonl": `{"subject":"s","txt":"SECRET"}`}, source("p.jsonl", "")},
+		`t.csv: the label could be in "Sub-task A", "Sub-task B"`:                         {files{"t.csv": "ID,Text,Sub-task A,Sub-task B\nC1,SECRET,NAG,GEN\n"}, classify("t.csv", "")},
 		`t.csv:2: the id "c1" is repeated`:                                                {files{"t.csv": "c1,SECRET,NAG\nc1,b,NAG\n"}, classify("t.csv", "")},
-		`t.csv: the first column must be an id`:                                           {files{"t.csv": "text,label\na SECRET,NAG\nb SECRET,NAG\n"}, classify("t.csv", "")},
+		`t.csv: has no column for the id, among "text", "label"`:                          {files{"t.csv": "text,label\na SECRET,NAG\nb SECRET,NAG\n"}, classify("t.csv", "")},
+		`t.csv: the first column must be an id`:                                           {files{"t.csv": "a SECRET,NAG\nb SECRET,NAG\n"}, classify("t.csv", "")},
 		`t.csv:1: the label is over the limit`:                                            {files{"t.csv": "c1,NAG," + strings.Repeat("SECRET ", 20)}, classify("t.csv", "")},
 		`t:1: the label must be 0 or 1`:                                                   {files{"p.jsonl": twoSubjects, "t": "s1 l\ns2 0"}, source("p.jsonl", "t")},
 		`t:1: expected an id and a label`:                                                 {files{"p.jsonl": twoSubjects, "t": "s1\ns2 0"}, source("p.jsonl", "t")},
 		`p.csv:3: the subject has spaces`:                                                 {files{"p.csv": "subject,text\ns,a\nSECRET more, words\ns,b\n"}, source("p.csv", "")},
 		`t.csv: 2 rows have 2 different labels`:                                           {files{"t.csv": "c1,NAG,a SECRET\nc2,NAG,b SECRET\n"}, classify("t.csv", "")},
-		`p.csv: is a workbook or an archive`:                                              {files{"p.csv": "PK\x03\x04\xff"}, source("p.csv", "")},
+		`p.csv: cannot be unpacked`:                                                       {files{"p.csv": "PK\x03\x04\xff"}, source("p.csv", "")},
 		`l.txt:2: the line names no file`:                                                 {files{"a.xml": s1, "l.txt": "a.xml\nb.xml"}, source("l.txt", "")},
 		`t:1: two columns are named "Label"`:                                              {files{"p.jsonl": twoSubjects, "t": "Subject,Label,label\ns1,1,0\ns2,0,1"}, source("p.jsonl", "t")},
 		`p.csv:1: two columns are named "date"`:                                           {files{"p.csv": "subject,date,text,date\ns,,SECRET,"}, source("p.csv", "")},
@@ -267,17 +268,6 @@ func TestShortYearsThatComeFirstAreNotTakenForDays(t *testing.T) {
 		got, _, err := readDates(len(texts), func(i int) string { return texts[i] })
 		if err != want || err == nil && got[0].Time().Format("2006-01-02") != "2019-12-30" {
 			t.Errorf("%s gave %v, %v", dates, got, err)
-		}
-	}
-}
-
-func TestDatesUnderAnotherNameAreNoted(t *testing.T) {
-	for name, text := range map[string]string{
-		"p.csv": "subject,text,n,Datum\ns,a,3,21.03.2020\n", "p.jsonl": `{"subject":"s","text":"a","n":"3","Datum":"2020-03-21"}`,
-	} {
-		files{name: text}.write(t)
-		if c, err := Load(source(name, "")); err != nil || len(c.Notes) != 1 || !strings.Contains(c.Notes[0], `if "Datum" holds them`) {
-			t.Errorf("%s gave %+v, %v", name, c, err)
 		}
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"earlymark/harness/table"
 	"earlymark/harness/textfile"
@@ -46,23 +45,16 @@ type part struct {
 	id, label string
 	posts     []Post
 	file      *file
-	// note is an oddity of the file; only its first part has it.
-	note string
+	// choice is that of a table's columns; only its first part has it.
+	choice *table.Choice
+	// rounds are the first and the last, where the file numbers them.
+	rounds [2]int
 }
 
 // A rowSet is one file's rows, and the way to name a place in it.
 type rowSet struct {
 	rows   []row
 	errorf func(place int, format string, args ...any) error
-	note   string
-}
-
-// unusedDates is the note for a file without dates, if a value of another name reads as one.
-func unusedDates(path, name, value string) string {
-	if date, err := ParseDate(value); !strings.ContainsAny(value, "-/.:") || date == NoDate && err != errAmbiguousDate {
-		return ""
-	}
-	return fmt.Sprintf("%s: has no dates, so its order is taken for time order; if %s holds them, rename it to date", path, textfile.Quote(name))
 }
 
 func atOffset(path string, text []byte) func(int, string, ...any) error {
@@ -94,17 +86,14 @@ func (set rowSet) parts(how Labels, threads []*Thread) ([]part, error) {
 			var known bool
 			if at, known = index[r.subject]; !known {
 				at, index[r.subject] = len(parts), len(parts)
-				parts, sizes = append(parts, part{id: r.subject}), append(sizes, 0)
+				parts, sizes = append(parts, part{id: r.subject, rounds: [2]int{r.round}}), append(sizes, 0)
 			}
 		}
 		sizes[at]++
-		partOf[i] = int32(at)
+		partOf[i], parts[at].rounds[1] = int32(at), r.round
 		if err := parts[at].admit(r, sizes[at], how); err != nil {
 			return nil, set.errorf(r.place, "%w", err)
 		}
-	}
-	if len(parts) > 0 {
-		parts[0].note = set.note
 	}
 	room := make([]Post, len(rows))
 	for i, size := range sizes {

@@ -8,6 +8,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"earlymark/harness/table"
 )
 
 // An Entry is a submission or a comment under the names that a file or a server gives it.
@@ -60,7 +62,7 @@ func (w *word) UnmarshalJSON(value []byte) error {
 	if kind := jsontext.Value(value).Kind(); kind == '{' || kind == '[' {
 		return errors.New("not text or a number")
 	}
-	*w = word(strings.Clone(scalar(value)))
+	*w = word(strings.Clone(table.Scalar(value)))
 	return nil
 }
 

@@ -10,9 +10,45 @@ import (
 	"earlymark/harness/textfile"
 )
 
-// ReadTruth reads a file of ids and labels: gold ones, or a classifier's submission.
-func ReadTruth(path string, how Labels) (Truth, error) {
-	labels, err := readLabels(path, how)
+// ReadTruth reads a file of ids and gold labels.
+func ReadTruth(path string, how Labels) (Truth, error) { return readTruth(path, how, how.layout()) }
+
+// ReadAnswers reads a classifier's ids and labels. Such a file often has the gold labels too, under
+// any heading, so every column that holds the truth's classes is a candidate.
+func ReadAnswers(path string, columns table.Columns, classes []string) (Truth, error) {
+	how := Labels{Classify: true, Columns: columns}
+	layout := how.layout()
+	layout.Flag, layout.Key = "", ""
+	layout.Fields[1].Resembles = func(taken, unread table.Column) bool {
+		others := slices.DeleteFunc(slices.Clone(unread.Values), func(value string) bool {
+			label, _ := how.clean(value)
+			return slices.ContainsFunc(classes, func(class string) bool { return strings.EqualFold(class, label) })
+		})
+		return unread.Heading != "" && 2*len(others) < len(unread.Values) || likeLabel(taken, unread) ||
+			taken.Mentions("gold", "truth") && !textNames.Has(unread.Heading)
+	}
+	return readTruth(path, how, layout)
+}
+
+func (l Labels) layout() table.Layout {
+	id, label := SubjectField, labelField
+	if l.Classify {
+		id = itemField
+	}
+	id.Place, id.Lone, id.Resembles = 1, true, nil // a wrong id shows when it is joined
+	label.Place, label.Lone, label.Needed = -1, true, true
+	return table.Layout{
+		Fields: []table.Field{id, label}, Others: textNames,
+		Columns: withLabel(l.Columns, l.Column), Flag: "truth-columns", Key: "truth_columns",
+	}
+}
+
+func readTruth(path string, how Labels, layout table.Layout) (Truth, error) {
+	t, err := table.Open(path, layout)
+	if err != nil {
+		return Truth{}, err
+	}
+	labels, err := readLabels(t, how)
 	if err != nil {
 		return Truth{}, err
 	}
@@ -29,15 +65,8 @@ var ErrNoPositives = errors.New("no subject has the label 1, so there is nothing
 // HasPositives reports whether any subject of an early-detection truth is at risk.
 func (t Truth) HasPositives() bool { return slices.Contains(t.Labels, 1) }
 
-func readLabels(path string, how Labels) (map[string]string, error) {
-	t, err := table.OpenBare(path, how.idColumn())
-	if err != nil {
-		return nil, err
-	}
-	read, err := pairReader(t, how)
-	if err != nil {
-		return nil, err
-	}
+func readLabels(t *table.Table, how Labels) (map[string]string, error) {
+	read := pairReader(t, how)
 	labels := map[string]string{}
 	var repeated []string
 	var firstRepeat int
@@ -66,34 +95,32 @@ func readLabels(path string, how Labels) (map[string]string, error) {
 	case t.Err() != nil:
 		return nil, t.Err()
 	case len(repeated) > 0:
-		return nil, textfile.Errorf(path, firstRepeat, "ids are repeated: %s; list each once", textfile.Some(repeated))
+		return nil, textfile.Errorf(t.Path, firstRepeat, "ids are repeated: %s; list each once", textfile.Some(repeated))
 	case len(labels) == 0:
-		return nil, fmt.Errorf("%s: found no rows of an id and a label (0 or 1, unless the task is \"classify\")", path)
+		return nil, fmt.Errorf("%s: found no rows of an id and a label (0 or 1, unless the task is \"classify\")", t.Path)
 	}
 	return labels, nil
 }
 
 // pairReader returns a function that picks the id and the label from the current row.
-func pairReader(t *table.Table, how Labels) (func() (id, label string, err error), error) {
-	if t.Header == nil && how.Column == "" {
-		return func() (string, string, error) {
-			// TRAC's gold files have the text between the two.
-			cells := t.Filled()
-			if len(cells) == 2 && (t.Width < 3 || !how.Classify || t.Cell(t.Width-1) != "") || len(cells) == 3 && how.Classify {
-				return cells[0], cells[len(cells)-1], nil
-			}
-			return "", "", fmt.Errorf("expected an id and a label, but found %s; give wider tables a header, or, for TRAC's files, use the task \"classify\"", textfile.Count(len(cells), "cell"))
-		}, nil
-	}
-	id := max(0, t.Column(how.idColumn()))
-	label, err := how.column(t, true, id, t.Column(textColumn))
-	if err == nil && label < 0 {
-		err = fmt.Errorf("%s: has no column of labels", t.Path)
-	}
+func pairReader(t *table.Table, how Labels) func() (id, label string, err error) {
+	id, label := max(t.Column("subject"), t.Column("id")), t.Column("label")
 	return func() (string, string, error) {
-		if t.Cell(id) == "" {
-			return "", "", errors.New("the id is missing")
+		if t.Header != nil || how.Column != "" || len(how.Columns) > 0 {
+			if t.Cell(id) == "" {
+				return "", "", errors.New("the id is missing")
+			}
+			return t.Cell(id), t.Cell(label), nil
 		}
-		return t.Cell(id), t.Cell(label), nil
-	}, err
+		// TRAC's gold files have the text between the two.
+		cells := t.Filled()
+		if len(cells) == 2 && (t.Width < 3 || !how.Classify || t.Cell(label) != "") || len(cells) == 3 && how.Classify {
+			return cells[0], cells[len(cells)-1], nil
+		}
+		remedy := "part them with a tab, semicolon, comma, bar or space, and give wider tables a header"
+		if len(cells) == 3 {
+			remedy += orClassify
+		}
+		return "", "", fmt.Errorf("expected an id and a label, but found %s; %s", textfile.Count(len(cells), "cell"), remedy)
+	}
 }

@@ -14,8 +14,8 @@ import (
 )
 
 // ReadLabels reads a classifier's id,label rows, as a trace that gives the chosen class the score 1.
-func ReadLabels(path string, truth collection.Truth) (*trace.Trace, error) {
-	given, err := collection.ReadTruth(path, collection.Labels{Classify: true})
+func ReadLabels(path string, columns table.Columns, truth collection.Truth) (*trace.Trace, error) {
+	given, err := collection.ReadAnswers(path, columns, truth.Classes)
 	if err != nil {
 		return nil, err
 	}

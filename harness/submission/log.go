@@ -20,29 +20,33 @@ import (
 	"earlymark/harness/trace"
 )
 
-var (
-	roundColumn    = table.Names{"round"}
-	decisionColumn = table.Names{"decision"}
-	scoreColumn    = table.Names{"score", "scores"}
-)
+// openLog opens a log that must have the field "decision" or "score", and may have the other.
+func openLog(path string, columns table.Columns, needed string) (*table.Table, error) {
+	return table.Open(path, table.Layout{Columns: columns, Fields: []table.Field{
+		collection.SubjectField,
+		{Name: "decision", Names: table.Names{"decision"}, Needed: needed == "decision"},
+		{Name: "round", Names: table.Names{"round"}, Needed: true},
+		{Name: "score", Names: table.Names{"score", "scores"}, Needed: needed == "score"},
+	}})
+}
 
 // ReadLog reads a log of decisions, with or without scores. Rounds may be left out.
-func ReadLog(path string, truth collection.Truth) (*trace.Trace, error) {
-	t, err := table.Open(path, collection.SubjectColumn, roundColumn, decisionColumn)
+func ReadLog(path string, columns table.Columns, truth collection.Truth) (*trace.Trace, error) {
+	t, err := openLog(path, columns, "decision")
 	if err != nil {
 		return nil, err
 	}
-	return readLog(t, truth, t.Column(decisionColumn))
+	return readLog(t, truth)
 }
 
 // ReadScores reads a log for tuning, which needs a score for each of a subject's rounds and takes
 // decisions where it has them.
-func ReadScores(path string, truth collection.Truth) (*trace.Trace, error) {
-	t, err := table.Open(path, collection.SubjectColumn, roundColumn, scoreColumn)
+func ReadScores(path string, columns table.Columns, truth collection.Truth) (*trace.Trace, error) {
+	t, err := openLog(path, columns, "score")
 	if err != nil {
 		return nil, err
 	}
-	scores, err := readLog(t, truth, t.Column(decisionColumn))
+	scores, err := readLog(t, truth)
 	if err != nil {
 		return nil, err
 	}
@@ -66,8 +70,8 @@ type logRow struct {
 	score       float64 // NaN where the cell is empty
 }
 
-func readLog(t *table.Table, truth collection.Truth, decision int) (*trace.Trace, error) {
-	subject, round, score := t.Column(collection.SubjectColumn), t.Column(roundColumn), t.Column(scoreColumn)
+func readLog(t *table.Table, truth collection.Truth) (*trace.Trace, error) {
+	subject, round, decision, score := t.Column("subject"), t.Column("round"), t.Column("decision"), t.Column("score")
 	ids := newJoin(truth)
 	rows := make([][]logRow, len(truth.IDs))
 	for t.Next() {

@@ -43,7 +43,7 @@ func TestLogsAsPeopleSaveThem(t *testing.T) {
 		"padded":            "subject , round , decision , score\n s2 , 2 , 1 , 1.25\ns2, 3, 0, 2\ns10, 1, 0, -0.5\n",
 		"two files, joined": "subject,round,decision,score\rs2,2,1,1.25\rs2,3,0,2\rsubject,round,decision,score\rs10,1,0,-0.5\r",
 	} {
-		got, err := ReadLog(file(t, text), truth)
+		got, err := ReadLog(file(t, text), nil, truth)
 		if diff := cmp.Diff(want, got); err != nil || diff != "" {
 			t.Errorf("%s: %v %s", name, err, diff)
 		}
@@ -70,18 +70,18 @@ func TestBadLogsAreRefused(t *testing.T) {
 		header + "s2,1,1,0,5\n":               `the row has 5 columns and the table 4`,
 		header + "s2,1,1,\"1,234\"\n":         `use one decimal mark`,
 		header + "s2,1,1,\"1\ns2,2,1,1\n":     `log.txt:3: a quotation mark`,
-		"s2,1,1\ns10,1,0\n":                   `found no header with the columns subject, round, decision`,
+		"s2,1,1\ns10,1,0\n":                   `found no header with the columns subject, decision, round`,
 		"subject,round,decision,Round\n1,2\n": `two columns are named "round"`,
 		"":                                    `the file is empty`,
 	} {
-		if _, err := ReadLog(file(t, text), truth); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := ReadLog(file(t, text), nil, truth); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v, want %q", text, err, want)
 		}
 	}
 }
 
 func TestTuningRefusesGaps(t *testing.T) {
-	_, err := ReadScores(file(t, "subject,round,score\ns10,1,0\ns2,1,0\ns2,3,0\n"), truth)
+	_, err := ReadScores(file(t, "subject,round,score\ns10,1,0\ns2,1,0\ns2,3,0\n"), nil, truth)
 	if err == nil || !strings.Contains(err.Error(), `subject "s2" has no score for round 2`) {
 		t.Error(err)
 	}
@@ -107,7 +107,7 @@ func TestWrittenLogReadsBack(outer *testing.T) {
 		if strings.Contains(text.String(), "\n=") {
 			t.Fatal("a spreadsheet would run an id")
 		}
-		got, err := ReadLog(file(outer, text.String()), collection.Truth{IDs: ids})
+		got, err := ReadLog(file(outer, text.String()), nil, collection.Truth{IDs: ids})
 		if diff := cmp.Diff(want, got, cmpopts.EquateEmpty()); err != nil || diff != "" {
 			t.Fatal(err, diff, text.String())
 		}
@@ -120,7 +120,7 @@ func TestLabelsJoinByID(t *testing.T) {
 		"c3,NAG\nc2,NAG\nc1,CAG\n", "ID,Label\r\nc1,CAG\r\nc2,nag\r\nc3,NAG", "Run 2\n\nid;prediction\nc1;CAG\nc2;NAG\nc3;NAG\n",
 		"comment,aggression\nc1,CAG\nc2,NAG\nc3,NAG\n", "label\tid\nCAG\tc1\nNAG\tc2\nNAG\tc3\n",
 	} {
-		got, err := ReadLabels(file(t, text), gold)
+		got, err := ReadLabels(file(t, text), nil, gold)
 		if err != nil || !slices.Equal(got.Classes, gold.Classes) || !slices.Equal(got.Predictions(), gold.Labels) {
 			t.Errorf("%q gave %+v, %v", text, got, err)
 		}
@@ -133,7 +133,7 @@ func TestLabelsJoinByID(t *testing.T) {
 		"c1,GEN\nc2,NGEN\nc3,GEN\n":        `none of the truth's`,
 		"id,label\nc1,CAG\nc2,\nc3,NAG\n":  `log.txt:3: the label is missing`,
 	} {
-		if _, err := ReadLabels(file(t, text), gold); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := ReadLabels(file(t, text), nil, gold); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v, want %q", text, err, want)
 		}
 	}
@@ -149,7 +149,7 @@ func FuzzReadLog(f *testing.F) {
 		if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 			t.Fatal(err)
 		}
-		log, err := ReadLog(path, truth)
+		log, err := ReadLog(path, nil, truth)
 		if err != nil {
 			return
 		}

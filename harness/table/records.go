@@ -14,8 +14,10 @@ type records struct {
 	rest      string
 	separator byte
 	line      int // of rest
-	cells     []string
-	buffer    *bufio.Reader
+	// raw is the last row as the file has it, and cells are its cells.
+	raw    string
+	cells  []string
+	buffer *bufio.Reader
 }
 
 var errOpenQuote = errors.New("a quotation mark opens a cell and never properly closes it; " +
@@ -40,7 +42,7 @@ func (r *records) next() (cells []string, line int, err error) {
 		return cells, line, err
 	}
 	// Most rows have no quotes, and their cells can share the text's memory.
-	r.rest, r.line, r.cells = rest, line+1, r.cells[:0]
+	r.raw, r.rest, r.line, r.cells = row, rest, line+1, r.cells[:0]
 	for more := true; more; {
 		cell := row
 		at := strings.IndexByte(row, r.separator)
@@ -62,7 +64,7 @@ func (r *records) quoted() ([]string, error) {
 		_, _, err = r.readCSV(false)
 	}
 	r.line += strings.Count(r.rest[:size], "\n")
-	r.rest = r.rest[size:]
+	r.raw, r.rest = r.rest[:size], r.rest[size:]
 	for i, cell := range cells {
 		cells[i] = strings.TrimSpace(cell)
 	}

@@ -1,88 +1,151 @@
 package table
 
 import (
-	"io"
+	"errors"
+	"maps"
 	"slices"
+	"strconv"
 	"strings"
 )
 
-// separators are in order of trust: a decimal comma or a space inside a cell is common, and a tab
-// or semicolon inside one is not.
-var separators = []byte{'\t', ';', ',', '|', ' '}
-
-// sampleRows is how far down the header, and the evidence for a separator, may be.
+// sampleRows is how far down the header, and the evidence for a separator or a column, may be.
 const sampleRows = 200
 
-// findShape leaves the table just before its first row of data.
-func (t *Table) findShape(text string, needed []Names) {
-	var best [][]string
-	bestVotes, separator := -1, separators[0]
-	for _, candidate := range separators {
-		rows := sample(text, candidate)
-		if at := findHeader(rows, needed, candidate); at >= 0 {
-			t.Header, t.Width = rows[at], used(rows[at])
-			t.skip(text, candidate, at+1)
-			return
-		}
-		// Spaces are in every text, so they must win outright, with rows of two.
-		if width, votes := commonWidth(rows); votes > bestVotes && (candidate != ' ' || width == 2) {
-			best, bestVotes, separator = rows, votes, candidate
+// A shape says where the data are among the first rows of a text or a sheet.
+type shape struct {
+	header []string
+	// above counts the rows before the first of data.
+	above, margin, width int
+}
+
+// findHeader returns the index of the first row that names all the needed fields, or -1.
+func (l Layout) findHeader(rows [][]string) int {
+	return slices.IndexFunc(rows, func(row []string) bool {
+		return filled(row) > 1 && slices.ContainsFunc(row, l.knows) && !slices.ContainsFunc(l.Fields, func(f Field) bool {
+			return f.Needed && !slices.ContainsFunc(row, func(cell string) bool { return l.has(f, cell) })
+		})
+	})
+}
+
+// findShape drops a row of several cells only where it is known to be no data. titled tells the
+// rows that cannot be data for their width. With an error, shape.above is the row at fault.
+func (l Layout) findShape(rows [][]string, titled func(row []string) bool) (shape, error) {
+	at := l.findHeader(rows)
+	for i := 0; at < 0 && i < len(rows) && !recurs(rows, i); i++ { // a header that names only some
+		if !titled(rows[i]) && slices.ContainsFunc(rows[i], l.isField) && !slices.ContainsFunc(rows[i], isNumber) {
+			at = i
 		}
 	}
-	titles := max(0, slices.IndexFunc(best, func(row []string) bool { return isData(row, best, separator) }))
-	t.skip(text, separator, titles)
-	t.margin = len(best[titles])
-	for _, row := range best[titles:] {
+	if at >= 0 {
+		for i, row := range rows[:at] {
+			if used(row) == used(rows[at]) && filled(row) == filled(rows[at]) && recurs(rows, i) {
+				return shape{above: i}, errors.New("this row is like the data, but lies above the header; move the header to the top")
+			}
+		}
+		return shape{header: rows[at], above: at + 1, width: used(rows[at])}, nil
+	}
+	s := shape{above: max(0, slices.IndexFunc(rows, func(row []string) bool { return !titled(row) || isDamaged(row, rows) }))}
+	switch rest := rows[s.above:]; {
+	case !standsOut(rest):
+	case filled(rest[0]) > 2 && l.mentioned(rest[0]):
+		return shape{header: rest[0], above: s.above + 1, width: used(rest[0])}, nil
+	case l.mentioned(rest[0]) || !slices.ContainsFunc(rest[1:], func(row []string) bool { return filled(row) > 1 && !isBinary(last(row)) }):
+		s.above++ // a header of unknown names, above a pair
+	case len(l.Columns) == 0:
+		return s, errors.New("this row could be data, or a header of unknown names; head the table with " + l.names() + ", in its own order")
+	}
+	rows = rows[s.above:]
+	s.margin = len(rows[0])
+	for _, row := range rows {
 		if first := slices.IndexFunc(row, func(cell string) bool { return cell != "" }); first >= 0 {
-			t.margin = min(t.margin, first)
+			s.margin = min(s.margin, first)
 		}
 	}
-	width, _ := commonWidth(best[titles:])
-	t.Width = max(1, width-t.margin)
-	if t.Width == 2 { // a pair may be spaced by several tabs, which Filled passes over
-		for _, row := range best[titles:] {
+	width, _ := commonWidth(rows)
+	if s.width = max(1, width-s.margin); s.width == 2 { // a pair may be spaced by several tabs, which Filled passes over
+		for _, row := range rows {
 			if filled(row) == 2 {
-				t.Width = max(t.Width, used(row)-t.margin)
+				s.width = max(s.width, used(row)-s.margin)
 			}
 		}
 	}
+	return s, nil
 }
 
-func (t *Table) skip(text string, separator byte, rows int) {
-	t.records = newRecords(text, separator)
-	for range rows {
-		_, t.Line, _ = t.records.next() // the sample has read these already
-	}
-}
-
-func sample(text string, separator byte) (rows [][]string) {
-	const most = 4 << 20
-	r := newRecords(text[:min(len(text), most)], separator)
-	for len(rows) < sampleRows {
-		cells, _, err := r.next()
-		if err == io.EOF {
-			break
+func (l Layout) names() string {
+	var names []string
+	for _, f := range l.Fields {
+		if f.Needed || f.Place != 0 {
+			names = append(names, f.Name)
 		}
-		rows = append(rows, slices.Clone(cells))
 	}
-	if len(rows) == 0 {
-		return [][]string{nil}
-	}
-	return rows
+	return strings.Join(names, ", ")
 }
 
-// findHeader finds the first row that names all the needed columns. A title or a post may hold
-// the same words, so with spaces for separators the rows below must be as wide.
-func findHeader(rows [][]string, needed []Names, separator byte) int {
-	for at, row := range rows {
-		if len(needed) == 0 || slices.ContainsFunc(needed, func(names Names) bool { return find(row, names) < 0 }) {
+// mentioned reports whether short cells have a word of the known headings, as "Comment ID" has.
+func (l Layout) mentioned(row []string) bool {
+	words := word.FindAllString(strings.Join(row, " "), -1)
+	return len(words) <= 2*filled(row) && slices.ContainsFunc(words, l.knows)
+}
+
+// recurs reports whether another row is as wide, and has the same cell in some column.
+func recurs(rows [][]string, at int) bool {
+	for n, other := range rows {
+		for i, cell := range rows[at] {
+			if n != at && cell != "" && filled(other) > 1 && used(other) == used(rows[at]) && other[i] == cell && !slices.Equal(other, rows[at]) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// standsOut reports whether the first row is unlike the others as a header is. It has no digit, and
+// its last cell is neither one of theirs nor in capitals as theirs are, while they all have a digit
+// or all share their last cell with another.
+func standsOut(rows [][]string) bool {
+	hasDigit := func(cell string) bool { return strings.ContainsAny(cell, "0123456789") }
+	inCapitals := func(cell string) bool { return cell == strings.ToUpper(cell) && cell != strings.ToLower(cell) }
+	first, others, numbered, ends := rows[0], 0, true, map[string]int{}
+	if filled(first) < 2 || slices.ContainsFunc(first, hasDigit) || isBinary(last(first)) {
+		return false
+	}
+	for _, row := range rows[1:] {
+		if filled(row) < 2 {
 			continue
 		}
-		if width, votes := commonWidth(rows[at+1:]); filled(row) > 1 && (separator != ' ' || votes == 0 || width == used(row)) {
-			return at
+		if strings.EqualFold(last(row), last(first)) || inCapitals(last(row)) && inCapitals(last(first)) && !inCapitals(first[0]) {
+			return false
+		}
+		others, numbered = others+1, numbered && slices.ContainsFunc(row, hasDigit)
+		ends[last(row)]++
+	}
+	return others > 1 && (numbered || slices.Min(slices.Collect(maps.Values(ends))) > 1)
+}
+
+// isDamaged tells a broken first row from a title, by an id like the last row's.
+func isDamaged(row []string, rows [][]string) bool {
+	var end []string
+	for _, other := range rows {
+		if filled(other) > 1 {
+			end = other
 		}
 	}
-	return -1
+	return filled(row) > 0 && end != nil && stem(row[0]) != row[0] && stem(row[0]) == stem(end[0]) && stem(end[0]) != end[0]
+}
+
+func stem(id string) string { return strings.TrimRight(id, "0123456789") }
+
+func last(row []string) string { return row[used(row)-1] }
+
+func isNumber(cell string) bool {
+	_, err := strconv.ParseFloat(cell, 64)
+	return err == nil
+}
+
+func isBinary(cell string) bool {
+	_, ok := Binary(cell)
+	return ok
 }
 
 // commonWidth is the width that most rows of several cells have, and how many have it.
@@ -108,36 +171,16 @@ func filled(row []string) int {
 	return n
 }
 
-// isData tells a row from a title or from a header of unknown names. Such a header shows by having
-// no digit where all the other rows have one in their id, and a last cell that no other row has.
-func isData(row []string, rows [][]string, separator byte) bool {
-	if filled(row) < 2 || separator == ' ' && filled(row) != 2 {
-		// A damaged first row is no title, and shows by an id like the last row's.
-		var last []string
-		for _, other := range rows {
-			if filled(other) > 1 {
-				last = other
-			}
-		}
-		stem := func(id string) string { return strings.TrimRight(id, "0123456789") }
-		return filled(row) > 0 && len(last) > 0 && stem(row[0]) != row[0] && stem(row[0]) == stem(last[0]) && stem(last[0]) != last[0]
+// takeShape leaves the table just before its first row of data.
+func (t *Table) takeShape(rows [][]string, titled func(row []string) bool) (shape, error) {
+	s, err := t.layout.findShape(rows, titled)
+	for range s.above {
+		_, t.Line, _ = t.next() // the sample has read these already
 	}
-	hasDigit := func(cell string) bool { return strings.ContainsAny(cell, "0123456789") }
-	if slices.ContainsFunc(row, hasDigit) {
-		return true
+	if err != nil {
+		_, t.Line, _ = t.next()
+		return s, t.Errorf("%w", err)
 	}
-	plain, sameEnd, others := 0, 0, 0
-	for _, other := range rows {
-		if filled(other) < 2 || used(other) != used(row) {
-			continue
-		}
-		others++
-		if !slices.ContainsFunc(other[:used(other)-1], hasDigit) {
-			plain++
-		}
-		if strings.EqualFold(other[used(other)-1], row[used(row)-1]) {
-			sameEnd++
-		}
-	}
-	return others < 3 || plain > 1 || sameEnd > 1
+	t.Header, t.Width, t.margin = s.header, s.width, s.margin
+	return s, nil
 }

@@ -1,8 +1,9 @@
-// Package table reads tables as people and spreadsheets really save them.
+// Package table reads tables as people and programs really save them: as text with any usual
+// separator, JSON Lines, Parquet or a workbook.
 //
-// Tabs, semicolons, commas, bars or spaces may separate the columns. A header is found by its
-// names, in any letter case; titles above it and empty rows are passed over. A row that could be
-// read in two ways is an error, never a guess.
+// A header is found by its names, in any letter case; titles above it and empty rows are passed
+// over. One rule gives fields their columns in all formats. A row or a column that could be read in
+// two ways is an error, never a guess.
 package table
 
 import (
@@ -10,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unsafe"
@@ -20,9 +22,6 @@ import (
 // MaxFile is the limit on a table, in bytes.
 const MaxFile = 16 << 30
 
-// Names are the headings that one column may have, the preferred one first.
-type Names []string
-
 // A Table is an open file, read a row at a time with Next.
 type Table struct {
 	Path string
@@ -30,110 +29,135 @@ type Table struct {
 	Header []string
 	// Width is the number of columns in use.
 	Width int
-	// Line is where the current row starts.
+	// Line is where the current row starts; in Parquet, its number.
 	Line int
+	// Rows is about how many there are, or 0 if that is unknown.
+	Rows int
+	// Delimited says that the file is text with separators, where a cell can spill into its neighbours.
+	Delimited bool
 
-	records *records
-	cells   []string
+	layout  Layout
+	fields  []Field
+	columns []Column
+	chosen  map[string][]int
+	joined  [][]int
+
+	// next gives a row, which holds until the next call, and its line. It ends with io.EOF.
+	next  func() (cells []string, line int, err error)
+	cells []string
 	// margin counts the empty columns to the left of a table without a header.
 	margin  int
 	decimal []byte // by column
 	err     error
 }
 
-// ErrNoHeader is in the error of Open for a file that lacks the needed columns.
+// ErrNoHeader is in the error of Open for a file without the header that it needs.
 var ErrNoHeader = errors.New("found no header")
 
-// Open reads a file whose header has the needed columns.
-func Open(path string, needed ...Names) (*Table, error) {
-	t, err := OpenBare(path, needed...)
-	if err == nil && t.Header == nil {
-		names := make([]string, len(needed))
-		for i, column := range needed {
-			names[i] = column[0]
-		}
-		return nil, fmt.Errorf("%s: %w with the columns %s", path, ErrNoHeader, strings.Join(names, ", "))
-	}
-	return t, err
-}
-
-// OpenBare is like Open, but also takes a file without such a header.
-func OpenBare(path string, needed ...Names) (*Table, error) {
-	text, err := textfile.Read(path, MaxFile, nil)
+// Open reads a file, and chooses the columns of the layout's fields.
+func Open(path string, layout Layout) (*Table, error) {
+	file, err := textfile.Load(path, MaxFile, nil)
 	if err != nil {
 		return nil, err
 	}
-	if len(bytes.TrimSpace(text)) == 0 {
-		return nil, fmt.Errorf("%s: the file is empty", path)
+	return New(file, layout)
+}
+
+// New is Open for a file in memory, which the cells may share.
+func New(file textfile.File, layout Layout) (*Table, error) {
+	t := &Table{Path: file.Path, layout: layout, chosen: map[string][]int{}}
+	if err := t.open(file); err != nil {
+		return nil, err
 	}
-	t := &Table{Path: path}
-	t.findShape(unsafe.String(unsafe.SliceData(text), len(text)), needed) // nothing writes to it again
-	t.decimal = make([]byte, max(t.Width, len(t.Header)))
-	for _, column := range needed {
-		if t.Column(column); t.err != nil {
-			return nil, t.err
+	t.decimal = make([]byte, t.Width)
+	t.columns = append(t.columns, make([]Column, t.Width-len(t.columns))...)
+	for i := range min(t.Width, len(t.Header)) {
+		t.columns[i].Heading = t.Header[i]
+	}
+	if err := t.Choose(layout.Fields...); err != nil {
+		return nil, err
+	}
+	for _, at := range t.chosen {
+		if len(at) > 1 {
+			t.joined = append(t.joined, at)
 		}
 	}
 	return t, nil
 }
 
-// Column finds a column by its heading, or returns -1. A heading that is there twice ends the
-// reading, with an error in Err.
-func (t *Table) Column(names Names) int {
-	i := find(t.Header, names)
-	if i >= 0 && t.err == nil && find(t.Header[i+1:], Names{t.Header[i]}) >= 0 {
-		t.err = t.Errorf("two columns are named %q; remove one", t.Header[i])
+// IsBinary tells Parquet and workbooks from text.
+func IsBinary(data []byte) bool { return isParquet(data) || isWorkbook(data) }
+
+func (t *Table) open(file textfile.File) error {
+	switch {
+	case isParquet(file.Data):
+		return t.openParquet(file.Data)
+	case isWorkbook(file.Data):
+		return t.openWorkbook(file.Data)
 	}
-	return i
-}
-
-func find(header []string, names Names) int {
-	for _, name := range names {
-		if i := slices.IndexFunc(header, func(heading string) bool { return Heading(heading) == Heading(name) }); i >= 0 {
-			return i
-		}
+	text, err := file.Text()
+	switch ending := strings.ToLower(filepath.Ext(textfile.Uncompressed(file.Path))); {
+	case err != nil:
+		return err
+	case len(bytes.TrimSpace(text)) == 0:
+		return fmt.Errorf("%s: the file is empty", t.Path)
+	case jsonStart.Match(text) || strings.Contains(ending, "json"):
+		return t.openJSON(text)
 	}
-	return -1
+	return t.openText(unsafe.String(unsafe.SliceData(text), len(text))) // nothing writes to it again
 }
-
-// Heading makes "Subject ID" and "subject_id" the same.
-func Heading(name string) string { return strings.ToLower(unspace.Replace(strings.TrimSpace(name))) }
-
-var unspace = strings.NewReplacer(" ", "", "_", "", "-", "", "#", "")
 
 // Next moves to the next row that holds anything. After false, see Err.
 func (t *Table) Next() bool {
 	for t.err == nil {
 		var err error
-		t.cells, t.Line, err = t.records.next()
+		t.cells, t.Line, err = t.next()
 		switch {
 		case err == io.EOF:
+			t.err = t.checkUnread()
 			return false
 		case err != nil:
 			t.err = t.Errorf("%w", err)
 		case used(t.cells) == 0 || t.Header != nil && slices.Equal(t.cells, t.Header): // as in files joined by cat
 		case used(t.cells) > t.margin+t.Width:
-			t.err = t.Errorf("the row has %d columns and the table %d; put a cell that holds %q in quotes",
-				used(t.cells)-t.margin, t.Width, t.records.separator)
+			t.err = t.Errorf("the row has %d columns and the table %d; put a cell that holds the separator in quotes", used(t.cells)-t.margin, t.Width)
 		default:
+			t.cells = t.cells[min(t.margin, len(t.cells)):]
+			t.digest()
 			return true
 		}
 	}
 	return false
 }
 
-// Err is what ended Next early, if anything did.
+// digest keeps a sample of the row's cells, and joins those that the user gave to one field.
+func (t *Table) digest() {
+	for i, cell := range t.cells[:min(len(t.cells), t.Width)] {
+		if c := &t.columns[i]; len(c.Values) < sampleRows && cell != "" {
+			c.Values = append(c.Values, cell)
+		}
+	}
+	for _, at := range t.joined {
+		for _, i := range at[1:] {
+			if t.Has(at[0]) && t.Cell(i) != "" {
+				t.cells[at[0]] = strings.TrimSpace(t.cells[at[0]] + " " + t.cells[i])
+			}
+		}
+	}
+}
+
+// Err is what ended Next early, or what is wrong with the table as a whole.
 func (t *Table) Err() error { return t.err }
 
 // Has reports whether the current row reaches a column, be the cell empty.
-func (t *Table) Has(column int) bool { return column >= 0 && t.margin+column < len(t.cells) }
+func (t *Table) Has(column int) bool { return column >= 0 && column < len(t.cells) }
 
 // Cell is the text in a column of the current row, without padding. It is empty for column -1.
 func (t *Table) Cell(column int) string {
 	if !t.Has(column) {
 		return ""
 	}
-	return t.cells[t.margin+column]
+	return t.cells[column]
 }
 
 // Filled lists the cells of the current row that are not empty. Since people mix tabs and spaces,

@@ -13,6 +13,7 @@ import (
 	"earlymark/harness/collection"
 	"earlymark/harness/metrics"
 	"earlymark/harness/schedule"
+	"earlymark/harness/table"
 	"earlymark/harness/trace"
 )
 
@@ -45,7 +46,7 @@ type Kind struct {
 	RankBy string
 
 	// Read reads a submitted file, and Write writes one that reads back to the same measures.
-	Read  func(path string, truth collection.Truth) (*trace.Trace, error)
+	Read  func(path string, columns table.Columns, truth collection.Truth) (*trace.Trace, error)
 	Write func(w io.Writer, separator rune, ids []string, t *trace.Trace, d Decisions) error
 	// Separator is the usual one in a submitted file.
 	Separator rune

@@ -12,6 +12,7 @@ import (
 	"unicode"
 
 	"earlymark/harness/collection"
+	"earlymark/harness/table"
 	"earlymark/harness/task"
 	"earlymark/simulator/synth"
 )
@@ -73,7 +74,8 @@ func (c *Campaign) readSet(name string, table map[string]any) (*Set, error) {
 		set.Source.Posts = append(set.Source.Posts, c.resolve(s, path))
 	}
 	set.Source.Truth = c.resolve(s, s.text("truth", ""))
-	set.Source.Labels = collection.Labels{Classify: c.Task == task.Classify, Column: s.text("label", "")}
+	set.Source.Labels = collection.Labels{Classify: c.Task == task.Classify, Column: s.text("label", ""), Columns: readColumns(s, "truth_columns")}
+	set.Source.Columns = readColumns(s, "columns")
 	set.Source.Skip = s.texts("skip")
 	generate := s.table("synth")
 	switch err := s.done(); {
@@ -95,6 +97,18 @@ func (c *Campaign) readSet(name string, table map[string]any) (*Set, error) {
 		return nil, fmt.Errorf("synth: %w", err)
 	}
 	return set, nil
+}
+
+func readColumns(s *section, key string) table.Columns {
+	given := newSection(s.table(key))
+	var columns table.Columns
+	for field := range given.values {
+		columns.Give(field, given.text(field, ""))
+	}
+	if given.err != nil {
+		s.failf("%s: %w", key, given.err)
+	}
+	return columns
 }
 
 // resolve makes a path relative to the campaign's folder.

@@ -14,14 +14,15 @@ import (
 // maxNesting is the limit on nested tables and lists. The parser's cost grows with its square.
 const maxNesting = 50
 
-var dottedKey = regexp.MustCompile(`(\.\s*([\w-]+|"[^"]*"|'[^']*')\s*)+`)
+// inert matches comments and strings, whose brackets and dots are only text.
+var inert = regexp.MustCompile(`#.*|(?s:"""(?:\\.|[^\\])*?"{3,5}|'''.*?'{3,5})|"(?:\\.|[^"\\\n])*"|'[^'\n]*'`)
 
 // crossOrder lists, for each [[run]], the keys under its cross in the order written.
 type crossOrder [][]toml.Key
 
 func decode(path, text string) (map[string]any, crossOrder, error) {
-	if line := tooDeep(text); line > 0 {
-		return nil, nil, textfile.Errorf(path, line, "tables and lists are nested deeper than the limit of %d", maxNesting)
+	if tooDeep(text) {
+		return nil, nil, fmt.Errorf("%s: tables and lists are nested deeper than the limit of %d", path, maxNesting)
 	}
 	var top map[string]any
 	meta, err := toml.Decode(text, &top)
@@ -44,26 +45,24 @@ func decode(path, text string) (map[string]any, crossOrder, error) {
 	return top, order, nil
 }
 
-func tooDeep(text string) (line int) {
-	depth := 0
-	for i, row := range strings.Split(text, "\n") {
-		for _, r := range row {
-			switch r {
-			case '[', '{':
-				if depth++; depth > maxNesting {
-					return i + 1
-				}
-			case ']', '}':
-				depth = max(0, depth-1)
-			}
+func tooDeep(text string) bool {
+	brackets, dots := 0, 0
+	for _, r := range inert.ReplaceAllString(text, "") {
+		switch r {
+		case '[', '{':
+			brackets++
+		case ']', '}':
+			brackets--
+		case '.':
+			dots++
+		case ',', '\n':
+			dots = 0
 		}
-		for _, key := range dottedKey.FindAllString(row, -1) {
-			if strings.Count(key, ".") >= maxNesting {
-				return i + 1
-			}
+		if brackets+dots > maxNesting {
+			return true
 		}
 	}
-	return 0
+	return false
 }
 
 var decimalComma = regexp.MustCompile(`=\s*-?\d+,\d`)

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"earlymark/harness/collection"
+	"earlymark/harness/table"
 	"earlymark/simulator/campaign"
 	"earlymark/simulator/grid"
 )
@@ -19,17 +20,31 @@ func (a *app) inspectCommand() *cobra.Command {
 	)
 	cmd := &cobra.Command{
 		Use:     "inspect POSTS... | CAMPAIGN.toml",
-		Short:   "Count a collection's subjects and posts, and their lengths",
+		Short:   "Show how a collection is read: its columns, subjects, posts and split",
 		Example: "  earlymark inspect posts.jsonl --truth truth.txt\n  earlymark inspect campaign.toml",
 		Args:    takes(1, -1),
 		RunE: func(_ *cobra.Command, args []string) error {
-			sets, err := setsToInspect(args, gold)
+			plan, err := campaignToInspect(args, gold)
 			if err != nil {
 				return err
 			}
 			var tables []grid.Grid
 			var objects []grid.Object
-			for _, set := range sets {
+			describe := func(name string, c *collection.Collection, classify bool) {
+				classes, all := c.Summarize()
+				if !classify && len(classes) == 2 {
+					classes[0].Class, classes[1].Class = "negative", "positive"
+				}
+				summary := summaryTable(name, append(classes, all))
+				for _, choice := range c.Choices {
+					summary.Notes = append(summary.Notes, choice.String())
+				}
+				tables = append(tables, summary)
+				objects = append(objects, grid.Object{
+					{Key: "name", Value: name}, {Key: "all", Value: all}, {Key: "classes", Value: classes}, {Key: "files", Value: append([]table.Choice{}, c.Choices...)},
+				})
+			}
+			for i, set := range plan.Sets() {
 				c, err := set.Load()
 				if err != nil {
 					return err
@@ -37,12 +52,13 @@ func (a *app) inspectCommand() *cobra.Command {
 				for _, note := range c.Notes {
 					a.note("%s", note)
 				}
-				classes, all := c.Summarize()
-				if !set.Source.Labels.Classify && len(classes) == 2 {
-					classes[0].Class, classes[1].Class = "negative", "positive"
+				describe(set.Name, c, set.Source.Labels.Classify)
+				if i == 0 && plan.Train != nil && plan.Holdout > 0 && c.Classes != nil {
+					rest, held := c.Split(plan.Holdout, plan.Seed)
+					rest.Choices, held.Choices = nil, nil
+					describe(set.Name+" without the holdout", rest, set.Source.Labels.Classify)
+					describe("holdout", held, set.Source.Labels.Classify)
 				}
-				tables = append(tables, summaryTable(set.Name, append(classes, all)))
-				objects = append(objects, grid.Object{{Key: "name", Value: set.Name}, {Key: "all", Value: all}, {Key: "classes", Value: classes}})
 			}
 			if format == grid.JSON {
 				return grid.WriteJSON(a.stdout, grid.Object{{Key: "collections", Value: objects}})
@@ -55,16 +71,16 @@ func (a *app) inspectCommand() *cobra.Command {
 	return cmd
 }
 
-func setsToInspect(args []string, gold labelling) ([]campaign.Set, error) {
+func campaignToInspect(args []string, gold labelling) (*campaign.Campaign, error) {
 	if len(args) == 1 && strings.EqualFold(filepath.Ext(args[0]), ".toml") {
-		c, err := campaign.Read(args[0])
-		if err != nil {
-			return nil, err
+		if len(gold.columns)+len(gold.truthColumns) > 0 {
+			return nil, fmt.Errorf("%s: a campaign gives the columns of each set itself, as columns = { … }; leave out the flag", args[0])
 		}
-		return c.Sets(), nil
+		return campaign.Read(args[0])
 	}
 	_, labels, err := gold.labels()
-	return []campaign.Set{{Name: strings.Join(args, ", "), Source: collection.Source{Posts: args, Truth: gold.truth, Labels: labels}}}, err
+	source := collection.Source{Posts: args, Truth: gold.truth, Labels: labels, Columns: gold.columns}
+	return &campaign.Campaign{Tests: []campaign.Set{{Name: strings.Join(args, ", "), Source: source}}}, err
 }
 
 func summaryTable(name string, summaries []collection.Summary) grid.Grid {

@@ -10,17 +10,32 @@ import (
 
 	"earlymark/harness/collection"
 	"earlymark/harness/metrics"
+	"earlymark/harness/table"
 	"earlymark/harness/task"
 	"earlymark/simulator/result"
 )
 
 // labelling holds the flags that say where labels are and how to read them.
-type labelling struct{ truth, task, column string }
+type labelling struct {
+	truth, task, column string
+	// columns are those of the command's own files, and truthColumns those of the truth.
+	columns, truthColumns table.Columns
+}
 
 func (l *labelling) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&l.truth, "truth", "", "the `file` of ids and gold labels")
 	cmd.Flags().StringVar(&l.task, "task", task.All[0].Name, strings.Join(task.Names(), " or "))
 	cmd.Flags().StringVar(&l.column, "label", "", "the heading or number of the `column` that holds the gold labels")
+	l.registerColumns(cmd)
+}
+
+func (l *labelling) registerColumns(cmd *cobra.Command) {
+	registerColumns(cmd, &l.columns, "input-columns", "the files given", "subject=nick")
+	registerColumns(cmd, &l.truthColumns, "truth-columns", "the truth", "label=gold")
+}
+
+func registerColumns(cmd *cobra.Command, columns *table.Columns, flag, of, example string) {
+	cmd.Flags().Var(columns, flag, "the columns of "+of+", as `FIELD=HEADING,...` such as "+example)
 }
 
 func (l *labelling) labels() (task.Task, collection.Labels, error) {
@@ -29,7 +44,7 @@ func (l *labelling) labels() (task.Task, collection.Labels, error) {
 		return kind, collection.Labels{}, fmt.Errorf("--task %w", err)
 	}
 	how := kind.Labels
-	how.Column = l.column
+	how.Column, how.Columns = l.column, l.truthColumns
 	return kind, how, nil
 }
 

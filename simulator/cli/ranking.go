@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"earlymark/harness/table"
 	"earlymark/simulator/leaderboard"
 	"earlymark/simulator/result"
 )
@@ -13,6 +14,7 @@ import (
 type ranking struct {
 	options leaderboard.Options
 	files   []string
+	columns table.Columns
 	tables  [][]leaderboard.Published
 }
 
@@ -20,12 +22,13 @@ func (r *ranking) register(cmd *cobra.Command) {
 	flags := cmd.Flags()
 	flags.StringVar(&r.options.RankBy, "rank-by", "", "rank by this `measure`, such as f1, erde50 or ndcg@10/100")
 	flags.StringArrayVar(&r.files, "published", nil, "list the published results in this `file` among the runs (repeatable)")
+	registerColumns(cmd, &r.columns, "published-columns", "the published tables", "run=System")
 	flags.BoolVar(&r.options.NoStatistics, "no-statistics", false, "leave out intervals and tests")
 }
 
 func (r *ranking) readPublished() error {
 	for _, path := range r.files[len(r.tables):] {
-		lines, err := leaderboard.ReadPublished(path)
+		lines, err := leaderboard.ReadPublished(path, r.columns)
 		if err != nil {
 			return err
 		}

@@ -3,7 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
 	"runtime"
 	"strings"
 
@@ -11,6 +10,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"earlymark/harness/submission"
+	"earlymark/harness/table"
 	"earlymark/harness/task"
 	"earlymark/harness/textfile"
 	"earlymark/simulator/result"
@@ -40,7 +40,7 @@ func (a *app) scoreCommand() *cobra.Command {
 				return err
 			}
 			b.Name = name
-			if b.Runs, err = a.readSubmissions(b, paths); err != nil {
+			if b.Runs, err = a.readSubmissions(b, paths, gold.columns); err != nil {
 				return err
 			}
 			if out != "" {
@@ -59,7 +59,7 @@ func (a *app) scoreCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) readSubmissions(b result.Board, paths []string) ([]result.Entry, error) {
+func (a *app) readSubmissions(b result.Board, paths []string, columns table.Columns) ([]result.Entry, error) {
 	read := submission.ReadLog
 	if b.Task == task.Classify {
 		read = submission.ReadLabels
@@ -67,7 +67,7 @@ func (a *app) readSubmissions(b result.Board, paths []string) ([]result.Entry, e
 	runs, errs := make([]result.Entry, len(paths)), make([]error, len(paths))
 	named := map[string]string{}
 	for i, path := range paths {
-		name := strings.TrimSuffix(filepath.Base(path), filepath.Ext(path))
+		name := textfile.Stem(path)
 		if other, taken := named[name]; taken {
 			return nil, fmt.Errorf("%s and %s would both be the run %q; rename one", other, path, name)
 		}
@@ -80,7 +80,7 @@ func (a *app) readSubmissions(b result.Board, paths []string) ([]result.Entry, e
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, path := range paths {
 		group.Go(func() error {
-			runs[i].Trace, errs[i] = read(path, b.Truth)
+			runs[i].Trace, errs[i] = read(path, columns, b.Truth)
 			return nil
 		})
 	}

@@ -64,7 +64,7 @@ func (a *app) tuneCommand() *cobra.Command {
 			if err := checkGridFile(all); err != nil {
 				return err
 			}
-			if search.Trace, err = submission.ReadScores(path, b.Truth); err != nil {
+			if search.Trace, err = submission.ReadScores(path, gold.columns, b.Truth); err != nil {
 				return err
 			}
 			var found tune.Result
@@ -92,6 +92,7 @@ func (a *app) tuneCommand() *cobra.Command {
 	flags.StringSliceVar(&space.Kinds, "kind", []string{"exponential"}, "the `kinds` of schedule to choose among")
 	flags.StringArrayVar(&lists, "grid", nil, "values to try, as `NAME=LIST` of numbers and ranges FROM:TO:STEP; the rest come from the scores")
 	flags.StringVar(&all, "all", "", "write every schedule's measures to this CSV `file`")
+	gold.registerColumns(cmd)
 	registerFormat(cmd, &format)
 	rules.register(cmd)
 	return cmd

@@ -24,34 +24,36 @@ type Published struct {
 }
 
 var (
-	runColumn    = table.Names{"run", "name", "system", "systems", "model"}
-	teamColumn   = table.Names{"team"}
-	boardColumn  = table.Names{"board"}
-	sourceColumn = table.Names{"source"}
+	publishedFields = []table.Field{
+		{Name: "run", Names: table.Names{"run", "name", "system", "systems", "model"}, Needed: true},
+		{Name: "team", Names: table.Names{"team"}},
+		{Name: "board", Names: table.Names{"board"}},
+		{Name: "source", Names: table.Names{"source"}},
+	}
 
 	// otherNames are how papers head the measures, as table.Heading spells them.
 	otherNames = map[string]string{
-		"latencyweightedf1": "flatency", "lwf1": "flatency", "latencytp": "latency",
+		"latencyweightedf1": "flatency", "lwf1": "flatency", "latencytp": "latency", "medianlatencytps": "latency",
 		"f1(weighted)": "weighted_f1", "f1(macro)": "macro_f1",
 	}
 )
 
 // ReadPublished reads a table with a column of names and one for each measure that it reports.
-// Other columns are ignored, and an empty cell or a dash is a value that was not reported.
-func ReadPublished(path string) ([]Published, error) {
-	t, err := table.Open(path, runColumn)
+// An empty cell or a dash is a value that was not reported.
+func ReadPublished(path string, given table.Columns) ([]Published, error) {
+	t, err := table.Open(path, table.Layout{Fields: publishedFields, Columns: given, Flag: "published-columns"})
 	if err != nil {
 		return nil, err
 	}
-	columns, err := measureColumns(t)
+	columns, err := measureColumns(t, given)
 	if err != nil {
 		return nil, err
 	}
 	var lines []Published
 	for t.Next() {
 		p := Published{
-			Name: t.Cell(t.Column(runColumn)), Team: t.Cell(t.Column(teamColumn)), Board: t.Cell(t.Column(boardColumn)),
-			Source: cmp.Or(t.Cell(t.Column(sourceColumn)), filepath.Base(path)), Values: map[string]float64{},
+			Name: t.Cell(t.Column("run")), Team: t.Cell(t.Column("team")), Board: t.Cell(t.Column("board")),
+			Source: cmp.Or(t.Cell(t.Column("source")), filepath.Base(path)), Values: map[string]float64{},
 		}
 		if _, numbered := table.Whole(p.Name); numbered && p.Team != "" { // overviews number each team's runs
 			p.Name = p.Team + "#" + p.Name
@@ -64,11 +66,15 @@ func ReadPublished(path string) ([]Published, error) {
 				return nil, err
 			}
 		}
+		if latency, reported := p.Values["latency"]; reported && latency == 0 { // as overviews print it for a run without a correct alert
+			delete(p.Values, "latency")
+			delete(p.Values, "speed")
+		}
 		if len(p.Values) == 0 { // a subheading or a footnote
 			continue
 		}
 		if p.Name == "" {
-			return nil, t.Errorf("the row has no name; fill in its %s", t.Header[t.Column(runColumn)])
+			return nil, t.Errorf("the row has no name; fill in its %s", t.Choice().Columns["run"])
 		}
 		if slices.ContainsFunc(lines, func(q Published) bool { return q.Name == p.Name && q.Board == p.Board && q.Team == p.Team }) {
 			return nil, t.Errorf("%q is listed twice; give the rows different names", p.Name)
@@ -81,22 +87,37 @@ func ReadPublished(path string) ([]Published, error) {
 	return lines, t.Err()
 }
 
-func measureColumns(t *table.Table) (map[string]int, error) {
-	columns := map[string]int{}
-	for i, heading := range t.Header {
+// measureColumns makes a field of each official measure, and of any other that the table or the user names.
+func measureColumns(t *table.Table, given table.Columns) (map[string]int, error) {
+	headings := map[string]table.Names{}
+	for _, m := range append(metrics.Official().Early(), metrics.Classify()...) {
+		headings[m.Name] = nil
+	}
+	for _, heading := range slices.AppendSeq(slices.Clone(t.Header), maps.Keys(given)) {
 		name := table.Heading(strings.Trim(heading, "↑↓ "))
 		name = cmp.Or(otherNames[name], name)
-		m, err := metrics.Find(append(metrics.Official().Including(name).Early(), metrics.Classify()...), name)
-		if err != nil {
-			continue
+		if m, err := metrics.Find(append(metrics.Official().Including(name).Early(), metrics.Classify()...), name); err == nil {
+			headings[m.Name] = append(headings[m.Name], heading)
 		}
-		if other, taken := columns[m.Name]; taken {
-			return nil, t.Errorf("the columns %q and %q are both %s; remove one", t.Header[other], heading, m.Name)
+	}
+	var fields []table.Field
+	for _, name := range slices.Sorted(maps.Keys(headings)) {
+		fields = append(fields, table.Field{Name: name, Names: headings[name], Resembles: func(taken, unread table.Column) bool {
+			return taken.Heading == "" && strings.Contains(table.Heading(unread.Heading), table.Heading(name)) &&
+				!strings.Contains(table.Heading(unread.Heading), table.Heading(name)+"0") // ERDE 50 is not ERDE 5
+		}})
+	}
+	if err := t.Choose(fields...); err != nil {
+		return nil, err
+	}
+	columns := map[string]int{}
+	for name := range headings {
+		if i := t.Column(name); i >= 0 {
+			columns[name] = i
 		}
-		columns[m.Name] = i
 	}
 	if len(columns) == 0 {
-		return nil, t.Errorf("no column is a measure; head them with names such as f1, erde50, flatency or weighted_f1")
+		return nil, t.Errorf("no column is a measure; head them with names such as f1, erde50, flatency or weighted_f1, or %s", t.Remedy("f1", "HEADING"))
 	}
 	return columns, nil
 }

@@ -16,11 +16,11 @@ func readText(t *testing.T, text string) ([]Published, error) {
 	if err := os.WriteFile(path, []byte(text), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	return ReadPublished(path)
+	return ReadPublished(path, nil)
 }
 
 func TestPublishedRowsShowAPlaceAndChangeNothingElse(t *testing.T) {
-	lines, err := ReadPublished("../../runs/published/erisk-2022-lausan.csv")
+	lines, err := ReadPublished("../../runs/published/erisk-2022-lausan.csv", nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -42,7 +42,7 @@ func TestPublishedRowsShowAPlaceAndChangeNothingElse(t *testing.T) {
 
 func TestPublishedTablesGoOnTheirBoards(t *testing.T) {
 	for file, top := range map[string]float64{"facebook": 0.642, "twitter": 0.601} {
-		lines, err := ReadPublished("../../runs/published/trac-2018-" + file + ".csv")
+		lines, err := ReadPublished("../../runs/published/trac-2018-"+file+".csv", nil)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -77,7 +77,7 @@ func TestAUsersOwnTable(t *testing.T) {
 		"run,f1\na,0.1\na,0.2\n":       `paper.csv:3: "a" is listed twice`,
 		"run,f1\n,0.1\n":               "paper.csv:2: the row has no name",
 		"run,bleu\na,0.1\n":            "no column is a measure",
-		"run,p,precision\na,0.1,0.2\n": "are both precision",
+		"run,p,precision\na,0.1,0.2\n": `the precision could be in "p", "precision"`,
 		"run,f1\n":                     "has no rows",
 		"who,f1\na,0.1\n":              "found no header",
 	} {

@@ -1,0 +1,80 @@
+package collection
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"earlymark/harness/table"
+)
+
+var (
+	subjectNames = table.Names{"subject", "subject_id", "nick", "user", "user_id", "username", "author", "author_id"}
+	textNames    = table.Names{"text", "content", "body", "selftext", "message", "comment", "post", "tweet"}
+
+	// SubjectField is the column of ids in a table for early detection.
+	SubjectField = table.Field{Name: "subject", Names: subjectNames, Vague: table.Names{"id"}, Needed: true, Resembles: likeSubject}
+	// itemField is that for classification, where a row has an id of its own beside its author's.
+	itemField = table.Field{
+		Name: "id", Names: table.Names{"id"}, Vague: subjectNames, Needed: true, Place: 1,
+		Resembles: func(taken, unread table.Column) bool { return subjectNames.Has(taken.Heading) && unread.Mentions("id") },
+	}
+	textField  = table.Field{Name: "text", Names: textNames, Needed: true, Resembles: likeText}
+	titleField = table.Field{Name: "title", Names: table.Names{"title"}, Resembles: func(taken, unread table.Column) bool {
+		return taken.Heading == "" && unread.Mentions("title", "headline") && isProse(unread)
+	}}
+	dateField  = table.Field{Name: "date", Names: table.Names{"date", "datetime", "timestamp", "created_utc", "created_at"}}
+	timeField  = table.Field{Name: "time", Names: table.Names{"time"}}
+	roundField = table.Field{Name: "round", Names: table.Names{"round", "sequence"}, Vague: table.Names{"number"}}
+	labelField = table.Field{Name: "label", Names: table.Names{"label", "class", "gold", "truth", "category", "prediction"}, Resembles: likeLabel}
+)
+
+// likeSubject doubts only a bare "id", which may well be the post's, or no column at all.
+func likeSubject(taken, unread table.Column) bool {
+	return !subjectNames.Has(taken.Heading) && unread.Mentions("subject", "user", "author", "nick", "nickname", "name", "owner", "poster", "writer",
+		"account", "person", "participant", "patient", "member", "speaker", "sender", "handle", "redditor", "uid", "usuario", "autor")
+}
+
+// likeText holds for words under a heading such as "full_text", and for more words than the text has.
+func likeText(taken, unread table.Column) bool {
+	if unread.Mentions("id") || !slices.ContainsFunc(unread.Values, func(value string) bool { return strings.ContainsFunc(value, unicode.IsLetter) }) {
+		return false
+	}
+	size := func(c table.Column) int { return countWords(strings.Join(c.Values, " ")) }
+	const sentence = 4
+	if isProse(unread) {
+		return unread.Mentions(textNames...) || size(unread) > max(size(taken), sentence*len(unread.Values))
+	}
+	return taken.Values == nil && unread.Mentions(textNames...)
+}
+
+// isProse holds for values that are no dates, mostly differ, and have several words or many letters.
+func isProse(c table.Column) bool {
+	return 2*distinct(c) > len(c.Values) && !areDates(c) && slices.ContainsFunc(c.Values, func(value string) bool {
+		return strings.ContainsFunc(value, func(r rune) bool { return r == ' ' || r > unicode.MaxLatin1 && unicode.IsLetter(r) })
+	})
+}
+
+func distinct(c table.Column) int { return len(slices.Compact(slices.Sorted(slices.Values(c.Values)))) }
+
+// likeDate matters where a file has no dates, and its order would be taken for that of time.
+func likeDate(taken, unread table.Column) bool {
+	return taken.Values == nil && !unread.Mentions("id") && (areDates(unread) ||
+		unread.Mentions("date", "datetime", "timestamp", "time", "created", "posted", "published", "utc", "fecha", "datum", "day") &&
+			strings.ContainsAny(unread.Values[0], "0123456789"))
+}
+
+func areDates(c table.Column) bool {
+	dates, _, err := readDates(len(c.Values), func(i int) string { return c.Values[i] })
+	const from, to = 9e14, 21e14 // 1998 to 2036, since large numbers of any kind read as dates
+	return err != errDate && !slices.ContainsFunc(dates, func(d Date) bool { return d < from || d > to })
+}
+
+// likeLabel holds for a heading such as "y_pred", but not for the probabilities in "pred_score".
+func likeLabel(_, unread table.Column) bool {
+	return unread.Mentions("label", "labels", "class", "gold", "truth", "true", "actual", "pred", "preds", "predicted", "prediction", "predictions") &&
+		!slices.ContainsFunc(unread.Values, func(value string) bool {
+			_, whole := table.Whole(value)
+			return !whole && strings.ContainsAny(value, ".,") && strings.ContainsAny(value, "0123456789")
+		})
+}

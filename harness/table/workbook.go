@@ -1,0 +1,119 @@
+package table
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/xuri/excelize/v2"
+
+	"earlymark/harness/textfile"
+)
+
+// isWorkbook holds for the only zips that textfile leaves packed.
+func isWorkbook(data []byte) bool { return bytes.HasPrefix(data, []byte("PK\x03\x04")) }
+
+// openWorkbook reads the only sheet that holds anything, or else the only one with a header.
+func (t *Table) openWorkbook(data []byte) error {
+	var sheets map[string][][]string
+	var names []string
+	if guarded(func() (err error) {
+		names, sheets, err = readSheets(data)
+		return err
+	}) != nil {
+		return fmt.Errorf("%s: is damaged, or no .xlsx workbook; save it as .xlsx or \"CSV UTF-8\"", t.Path)
+	}
+	first := func(name string) [][]string { return sheets[name][:min(sampleRows, len(sheets[name]))] }
+	headed := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return len(names) > 1 && t.layout.findHeader(first(name)) < 0 })
+	if len(names) == 0 {
+		return fmt.Errorf("%s: the file is empty", t.Path)
+	} else if len(headed) != 1 {
+		return fmt.Errorf("%s: the table could be on the sheets %s; hide or remove all but one", t.Path, textfile.Some(names))
+	}
+	rows, line := sheets[headed[0]], 0
+	t.Rows, t.next = len(rows), func() ([]string, int, error) {
+		if line++; line > len(rows) {
+			return nil, line, io.EOF
+		}
+		row := rows[line-1] // a sheet leaves out empty cells at the end
+		return append(row, make([]string, max(0, t.margin+t.Width-len(row)))...), line, nil
+	}
+	_, err := t.takeShape(first(headed[0]), func(row []string) bool { return filled(row) < 2 })
+	return err
+}
+
+// readSheets gives the values of the visible sheets as they are stored, and not as they are rounded for show.
+func readSheets(data []byte) (names []string, sheets map[string][][]string, err error) {
+	limit := textfile.UnpackLimit(int64(len(data))) // with the two limits equal, the library uses no temporary file
+	book, err := excelize.OpenReader(bytes.NewReader(data), excelize.Options{RawCellValue: true, UnzipSizeLimit: limit, UnzipXMLSizeLimit: limit})
+	if err != nil {
+		return nil, nil, err
+	}
+	defer book.Close()
+	properties, err := book.GetWorkbookProps()
+	if err != nil {
+		return nil, nil, err
+	}
+	sheets, isDate := map[string][][]string{}, map[int]bool{}
+	for _, name := range book.GetSheetList() {
+		if visible, _ := book.GetSheetVisible(name); !visible {
+			continue
+		}
+		rows, err := book.GetRows(name)
+		if err != nil {
+			return nil, nil, err
+		}
+		for r, row := range rows {
+			for c := range row {
+				row[c] = strings.TrimSpace(row[c])
+				days, err := strconv.ParseFloat(row[c], 64)
+				if err != nil {
+					continue
+				}
+				cell, _ := excelize.CoordinatesToCellName(c+1, r+1) // the cell exists, so none of these fails
+				style, _ := book.GetCellStyle(name, cell)
+				if _, known := isDate[style]; !known {
+					isDate[style] = showsDate(book, style)
+				}
+				if isDate[style] {
+					row[c] = dateCell(days, properties.Date1904 != nil && *properties.Date1904)
+				}
+			}
+		}
+		if len(rows) > 0 {
+			names, sheets[name] = append(names, name), rows
+		}
+	}
+	return names, sheets, nil
+}
+
+// literals are the parts of a number format that stand for themselves, or for a colour or a language.
+var literals = regexp.MustCompile(`"[^"]*"|\[[^\]]*\]|\\.`)
+
+func showsDate(book *excelize.File, id int) bool {
+	style, err := book.GetStyle(id)
+	if err != nil {
+		return false
+	}
+	if style.CustomNumFmt != nil {
+		return strings.ContainsAny(strings.ToLower(literals.ReplaceAllString(*style.CustomNumFmt, "")), "ydh")
+	}
+	n := style.NumFmt // the built-in formats of ECMA-376, 18.8.30
+	return n >= 14 && n <= 22 || n >= 27 && n <= 36 || n >= 45 && n <= 47 || n >= 50 && n <= 58
+}
+
+func dateCell(days float64, from1904 bool) string {
+	date, _ := excelize.ExcelDateToTime(days, from1904) // a negative number gives a date that no reader takes
+	switch date = date.Round(time.Second); {
+	case days < 1:
+		return date.Format(time.TimeOnly)
+	case days == float64(int64(days)):
+		return date.Format(time.DateOnly)
+	}
+	return date.Format(time.DateTime)
+}
