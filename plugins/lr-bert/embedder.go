@@ -49,6 +49,10 @@ func openEmbedder(setup sdk.Setup) (*embedder, error) {
 	return e, err
 }
 
+func (e *embedder) hasWeights(digest string) bool {
+	return digest == e.digest || hub.HasXetHash(e.model.Dir, digest)
+}
+
 func (e *embedder) encode(ctx context.Context, inputs [][]int32) (vectors [][]float32, err error) {
 	if e.running == nil {
 		if e.running, err = e.model.Embedder(e.Runtime, e.threads); err != nil {

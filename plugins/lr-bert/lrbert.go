@@ -105,9 +105,9 @@ func (Plugin) Load(_ context.Context, setup sdk.Setup) (sdk.Scorer, error) {
 		return nil, err
 	}
 	h, err := headFile.Read(setup.ModelDir, func(h head) bool {
-		return h.WeightsSHA256 != e.digest || h.Fits(e.model.Width, setup.Classes)
+		return !e.hasWeights(h.WeightsSHA256) || h.Fits(e.model.Width, setup.Classes)
 	})
-	if err == nil && h.WeightsSHA256 != e.digest {
+	if err == nil && !e.hasWeights(h.WeightsSHA256) {
 		err = fmt.Errorf("the model was trained on %s with SHA-256 %.12s, but %s has %.12s; name that encoder, or train again",
 			h.Encoder, h.WeightsSHA256, e.Model, e.digest)
 	}

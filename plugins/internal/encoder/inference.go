@@ -3,6 +3,7 @@ package encoder
 import (
 	"cmp"
 	"path/filepath"
+	"strings"
 
 	"earlymark/plugins/internal/onnx"
 )
@@ -11,9 +12,10 @@ import (
 type inference struct {
 	network
 	model *Model
-	// folder and file locate the weights. The runtime refuses a link that leaves its folder, and the
-	// hub cache is made of those.
-	folder, file string
+	// folder holds the weights, and files gives the real place in it of each of their files. The
+	// runtime refuses a link that leaves its folder, and the hub cache is made of those.
+	folder string
+	files  map[string]string
 	// starts and ends are the rows at which each text starts and ends.
 	starts, ends *onnx.Value
 	// quantized is nil in full precision.
@@ -23,17 +25,37 @@ type inference struct {
 }
 
 func newInference(m *Model, o Options) (*inference, error) {
-	path, err := filepath.EvalSymlinks(m.file.Path)
-	if err == nil {
-		path, err = filepath.Abs(path)
-	}
 	g := onnx.NewGraph()
-	n := &inference{model: m, folder: filepath.Dir(path), file: filepath.Base(path), starts: g.Input(onnx.Int64), ends: g.Input(onnx.Int64)}
+	n := &inference{model: m, starts: g.Input(onnx.Int64), ends: g.Input(onnx.Int64)}
 	n.network = network{g, m.Config, n}
 	if o.Precision == "int8" {
 		n.quantized = map[*onnx.Value]quantizedRows{}
 	}
-	return n, err
+	return n, n.locateWeights()
+}
+
+func (n *inference) locateWeights() error {
+	n.files = map[string]string{}
+	for _, e := range n.model.file.Entries {
+		n.files[e.Path] = ""
+	}
+	for path := range n.files {
+		target, err := filepath.Abs(path)
+		if err == nil {
+			target, err = filepath.EvalSymlinks(target)
+		}
+		if err != nil {
+			return err
+		}
+		n.files[path], n.folder = target, cmp.Or(n.folder, filepath.Dir(target))
+		for n.folder != "/" && !strings.HasPrefix(target, n.folder+"/") {
+			n.folder = filepath.Dir(n.folder)
+		}
+	}
+	for path, target := range n.files {
+		n.files[path] = strings.TrimPrefix(target[len(n.folder):], "/")
+	}
+	return nil
 }
 
 func (n *inference) read(name string) []float32 {
@@ -47,7 +69,7 @@ func (n *inference) weight(name string) *onnx.Value {
 	if e.Type != "F32" {
 		return n.Floats(n.read(name), e.Shape...)
 	}
-	return n.External(e.Shape, n.file, e.Span[0], e.Span[1]-e.Span[0])
+	return n.External(e.Shape, n.files[e.Path], e.Span[0], e.Span[1]-e.Span[0])
 }
 
 func (n *inference) dense(x *onnx.Value, name string) *onnx.Value {

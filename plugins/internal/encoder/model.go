@@ -24,6 +24,8 @@ import (
 const (
 	ConfigFile  = "config.json"
 	WeightsFile = "model.safetensors"
+	// IndexFile stands in for WeightsFile where the weights are in several shards.
+	IndexFile = WeightsFile + ".index.json"
 )
 
 // A Model is a folder whose weights fit its configuration. Its Labels are empty unless it holds a
@@ -40,7 +42,7 @@ func ReadModel(dir string) (*Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, err := safetensors.Open(filepath.Join(dir, WeightsFile))
+	file, err := openWeights(dir)
 	if err != nil {
 		return nil, err
 	}
@@ -63,6 +65,21 @@ func ReadModel(dir string) (*Model, error) {
 		}
 	}
 	return m, nil
+}
+
+// Sharded reports whether a folder's weights are those of its IndexFile. As in transformers, a
+// WeightsFile wins.
+func Sharded(dir string) bool {
+	_, whole := os.Stat(filepath.Join(dir, WeightsFile))
+	_, index := os.Stat(filepath.Join(dir, IndexFile))
+	return whole != nil && index == nil
+}
+
+func openWeights(dir string) (*safetensors.File, error) {
+	if Sharded(dir) {
+		return safetensors.OpenIndex(filepath.Join(dir, IndexFile))
+	}
+	return safetensors.Open(filepath.Join(dir, WeightsFile))
 }
 
 // modernNames renames the tensors of old checkpoints, and of those saved without a head.

@@ -2,7 +2,9 @@ package encoder_test
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -56,6 +58,26 @@ func TestOldNamesBehindALink(t *testing.T) {
 	near(t, "embeddings", encode(t, read(dir).Embedder, fp32, want.Tokens), want.Embeddings, 1e-5)
 }
 
+func TestShardsBehindLinks(t *testing.T) {
+	dir, want := modeltest.Tiny(t, "bert"), modeltest.Oracle(t, "tiny-bert")
+	shards, index := map[string][]safetensors.Tensor{}, map[string]string{}
+	for i, tensor := range read(dir).Zeros() {
+		modeltest.Fill(tensor)
+		name := fmt.Sprintf("model-%05d-of-00003.safetensors", 1+i%3)
+		shards[name], index[tensor.Name] = append(shards[name], tensor), name
+	}
+	err := errors.Join(os.Remove(filepath.Join(dir, encoder.WeightsFile)),
+		os.WriteFile(filepath.Join(dir, encoder.IndexFile), modeltest.Must(json.Marshal(map[string]any{"weight_map": index})), 0o644))
+	for name, tensors := range shards {
+		blob := filepath.Join(t.TempDir(), "blob")
+		err = errors.Join(err, safetensors.Write(blob, tensors, nil), os.Symlink(blob, filepath.Join(dir, name)))
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	near(t, "embeddings", encode(t, read(dir).Embedder, fp32, want.Tokens), want.Embeddings, 1e-5)
+}
+
 func TestEncodeEdges(t *testing.T) {
 	model := read(modeltest.Tiny(t, "distilbert"))
 	_, err := model.Logits(fp32, 1)
@@ -83,4 +105,5 @@ func TestMissingCUDAIsExplained(t *testing.T) {
 	encode(t, model.Embedder, fp32, nil)
 	_, err := model.Embedder(encoder.Options{Precision: "fp32", Device: "cuda"}, 1)
 	wantError(t, err, `device "cuda" is not available`)
+	wantError(t, err, "cuRAND 10, cuFFT 11")
 }

@@ -1,12 +1,11 @@
 // Package hub turns a Hugging Face model name, or a folder, into a folder on this machine.
 //
 // It shares the standard hub cache with the Python tools, so nothing is downloaded twice. A model
-// that is in the cache is never updated unasked, because that would change results; name another
+// that is in the cache is pinned to its commit, because an update would change results; name another
 // revision, as in "google-bert/bert-base-uncased@86b5e09…", to get one.
 package hub
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -17,9 +16,11 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"earlymark/plugins/internal/encoder"
+	"earlymark/plugins/internal/safetensors"
 	"earlymark/plugins/internal/wordpiece"
 )
 
@@ -27,7 +28,6 @@ import (
 var ErrNotFetched = errors.New("not downloaded yet")
 
 var (
-	namePattern   = regexp.MustCompile(`^((?:\w[\w.-]*/)?\w[\w.-]*)(?:@(\w[\w.-]*))?$`)
 	sha1Pattern   = regexp.MustCompile(`^[0-9a-f]{40}$`)
 	sha256Pattern = regexp.MustCompile(`^[0-9a-f]{64}$`)
 )
@@ -58,17 +58,51 @@ func Find(model string) (string, error) {
 }
 
 // Files returns the paths in a model's folder that its scores depend on.
-func Files(dir string) []string {
-	return append([]string{filepath.Join(dir, encoder.ConfigFile), filepath.Join(dir, encoder.WeightsFile)}, wordpiece.Files(dir)...)
+func Files(dir string) ([]string, error) {
+	weights, err := weightFiles(dir)
+	if encoder.Sharded(dir) {
+		weights = append(weights, filepath.Join(dir, encoder.IndexFile))
+	}
+	return slices.Concat([]string{filepath.Join(dir, encoder.ConfigFile)}, weights, wordpiece.Files(dir)), err
 }
 
-// Digest returns the SHA-256 of a model's weights in hex. In the cache that is their file's name.
+func weightFiles(dir string) ([]string, error) {
+	if encoder.Sharded(dir) {
+		return safetensors.Shards(filepath.Join(dir, encoder.IndexFile))
+	}
+	return []string{filepath.Join(dir, encoder.WeightsFile)}, nil
+}
+
+// Digest returns in hex the SHA-256 of a model's weights, or of their shards' digests.
 func Digest(dir string) (string, error) {
-	path, err := filepath.EvalSymlinks(filepath.Join(dir, encoder.WeightsFile))
+	paths, err := weightFiles(dir)
 	if err != nil {
 		return "", err
 	}
-	if name := filepath.Base(path); sha256Pattern.MatchString(name) {
+	sums := make([]string, len(paths))
+	for i, path := range paths {
+		if sums[i], err = fileDigest(path); err != nil {
+			return "", err
+		}
+	}
+	if len(sums) == 1 {
+		return sums[0], nil
+	}
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(sums, "\n")))), nil
+}
+
+// HasXetHash reports whether the cache keeps a model's weights under this name. Models that were
+// stored in format 1 may have it in place of their Digest.
+func HasXetHash(dir, hash string) bool {
+	path, err := filepath.EvalSymlinks(filepath.Join(dir, encoder.WeightsFile))
+	return err == nil && filepath.Base(path) == hash
+}
+
+// fileDigest need not read a file of the cache, whose link names its SHA-256. Only that first link
+// counts: the blob may lead on to a name that looks alike but is Xet's hash.
+func fileDigest(path string) (string, error) {
+	target, _ := os.Readlink(path)
+	if name, cached := strings.CutPrefix(target, blobsLink); cached && sha256Pattern.MatchString(name) {
 		return name, nil
 	}
 	return sumFile(sha256.New(), path)
@@ -89,71 +123,21 @@ func missing(dir string) string {
 	switch {
 	case !exists(dir, encoder.ConfigFile):
 		return encoder.ConfigFile
-	case !exists(dir, encoder.WeightsFile):
-		return encoder.WeightsFile
-	case !exists(dir, "tokenizer.json") && !exists(dir, "vocab.txt"):
+	case !hasVocabulary(dir):
 		return "tokenizer.json or vocab.txt"
+	}
+	weights, _ := weightFiles(dir) // a damaged index is explained when the model is read
+	for _, path := range weights {
+		if !exists(path) {
+			return filepath.Base(path)
+		}
 	}
 	return ""
 }
 
+func hasVocabulary(dir string) bool { return exists(dir, "tokenizer.json") || exists(dir, "vocab.txt") }
+
 func exists(path ...string) bool {
 	_, err := os.Stat(filepath.Join(path...))
 	return err == nil
-}
-
-// A repository is one revision of a model on the hub, and its place in the cache.
-type repository struct {
-	name, revision string
-	cache, folder  string
-}
-
-func parse(model string) (repository, error) {
-	match := namePattern.FindStringSubmatch(model)
-	if match == nil {
-		return repository{}, fmt.Errorf("model %q is neither a folder nor a Hugging Face name such as google-bert/bert-base-uncased", model)
-	}
-	cache, err := cacheDir()
-	return repository{
-		name:     match[1],
-		revision: cmp.Or(match[2], "main"),
-		cache:    cache,
-		folder:   "models--" + strings.ReplaceAll(match[1], "/", "--"),
-	}, err
-}
-
-// cacheDir follows the Python client, which uses ~/.cache on every system.
-func cacheDir() (string, error) {
-	if dir := os.Getenv("HF_HUB_CACHE"); dir != "" {
-		return dir, nil
-	}
-	if dir := os.Getenv("HF_HOME"); dir != "" {
-		return filepath.Join(dir, "hub"), nil
-	}
-	if dir := os.Getenv("XDG_CACHE_HOME"); dir != "" {
-		return filepath.Join(dir, "huggingface", "hub"), nil
-	}
-	home, err := os.UserHomeDir()
-	if err != nil {
-		return "", fmt.Errorf("no place for models: %w; set HF_HOME", err)
-	}
-	return filepath.Join(home, ".cache", "huggingface", "hub"), nil
-}
-
-func (r repository) path(parts ...string) string {
-	return filepath.Join(r.cache, r.folder, filepath.Join(parts...))
-}
-
-// cached returns the revision's snapshot, if it is whole.
-func (r repository) cached() (string, bool) {
-	commit := r.revision
-	if ref, err := os.ReadFile(r.path("refs", r.revision)); err == nil {
-		commit = strings.TrimSpace(string(ref))
-	}
-	dir := r.path("snapshots", commit)
-	// Without its settings a cased vocabulary would be read as uncased, so they must be here or be
-	// known not to exist.
-	const settings = "tokenizer_config.json"
-	settled := exists(dir, settings) || exists(r.path(".no_exist", commit, settings))
-	return dir, settled && missing(dir) == ""
 }

@@ -54,7 +54,7 @@ func Open(g *Graph, outputs []*Value, o Options) (*Session, error) {
 	}
 	if o.Device == "cuda" {
 		if err := useCUDA(settings); err != nil {
-			return nil, fmt.Errorf(`device "cuda" is not available; it needs an NVIDIA GPU with its driver, CUDA 12 and cuDNN 9, or else set device = "cpu": %w`, err)
+			return nil, fmt.Errorf(`device "cuda" is not available; it needs %s, or else set device = "cpu": %w`, cudaNeeds, err)
 		}
 	}
 	runtime, err := ort.NewDynamicAdvancedSessionWithONNXData(g.model(outputs), names(g.inputs), names(outputs), settings)
@@ -71,6 +71,10 @@ func names(values []*Value) []string {
 	}
 	return list
 }
+
+// cudaNeeds names what libonnxruntime_providers_cuda.so of [ortlib.Version] is linked against.
+const cudaNeeds = "an NVIDIA GPU with its driver and, in the system's library folders or LD_LIBRARY_PATH, " +
+	"the runtime and cuBLAS of CUDA 12 (not 13), cuRAND 10, cuFFT 11 and cuDNN 9"
 
 func useCUDA(settings *ort.SessionOptions) error {
 	cuda, err := ort.NewCUDAProviderOptions()

@@ -56,7 +56,11 @@ func (o Options) Inspect() (*encoder.Model, []string, error) {
 		return nil, nil, err
 	}
 	model, err := encoder.ReadModel(dir)
-	return model, append(hub.Files(dir), o.savedInputs()...), err
+	if err != nil {
+		return nil, nil, err
+	}
+	files, err := hub.Files(dir)
+	return model, append(files, o.savedInputs()...), err
 }
 
 // Prepare downloads the runtime, and the models of these names.

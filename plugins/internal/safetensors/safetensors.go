@@ -33,6 +33,8 @@ type Entry struct {
 	Shape []int  `json:"shape"`
 	// Span is where the bytes start and end: in a [File], from the start of the file.
 	Span [2]int64 `json:"data_offsets"`
+	// Path is the file that holds them, which differs between the shards of a model.
+	Path string `json:"-"`
 }
 
 // Size is the number of elements of a tensor with this shape.
@@ -44,7 +46,7 @@ func Size(shape []int) int {
 	return size
 }
 
-// A File is the table of contents of a safetensors file.
+// A File is the table of contents of a safetensors file, or of all the shards that an index lists.
 type File struct {
 	Path     string
 	Entries  map[string]Entry
@@ -96,7 +98,7 @@ func (f *File) readHeader(r io.Reader, size int64) error {
 		if width, ok := floatBytes[e.Type]; ok && width*int64(Size(e.Shape)) != e.Span[1]-e.Span[0] {
 			return fmt.Errorf("%s does not fill its shape", name)
 		}
-		e.Span = [2]int64{start + e.Span[0], start + e.Span[1]}
+		e.Path, e.Span = f.Path, [2]int64{start + e.Span[0], start + e.Span[1]}
 		f.Entries[name] = e
 	}
 	return nil
@@ -111,7 +113,7 @@ func (f *File) Read(name string, into []float32) error {
 	case floatBytes[e.Type] == 0:
 		return fmt.Errorf("%s: %s has type %s; save the model as F32, F16 or BF16", f.Path, name, e.Type)
 	}
-	r, err := os.Open(f.Path)
+	r, err := os.Open(e.Path)
 	if err != nil {
 		return err
 	}
@@ -156,7 +158,7 @@ func Write(path string, tensors []Tensor, metadata map[string]string) error {
 	for _, t := range tensors {
 		start := end
 		end += 4 * int64(len(t.Data))
-		header[t.Name] = Entry{"F32", t.Shape, [2]int64{start, end}}
+		header[t.Name] = Entry{Type: "F32", Shape: t.Shape, Span: [2]int64{start, end}}
 	}
 	text, err := json.Marshal(header)
 	if err != nil {

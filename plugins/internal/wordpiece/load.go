@@ -8,12 +8,19 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
-// FileNames are the files of a model folder that Load reads. It needs tokenizer.json or vocab.txt.
-var FileNames = []string{"tokenizer_config.json", "tokenizer.json", "vocab.txt"}
+const (
+	addedFile      = "added_tokens.json"
+	specialFile    = "special_tokens_map.json"
+	settingsFile   = "tokenizer_config.json"
+	pipelineFile   = "tokenizer.json"
+	vocabularyFile = "vocab.txt"
+)
+
+// FileNames are the files of a model folder that make its tokenizer. Load needs one of the last two.
+var FileNames = []string{addedFile, specialFile, settingsFile, pipelineFile, vocabularyFile}
 
 // Files returns the paths of the tokenizer files that dir holds.
 func Files(dir string) []string {
@@ -27,61 +34,24 @@ func Files(dir string) []string {
 	return paths
 }
 
-type addedEntry struct {
-	ID         int32
-	Content    string
-	Normalized bool
-}
-
-// tokenizerFile is tokenizer.json.
-type tokenizerFile struct {
-	Added      []addedEntry `json:"added_tokens"`
-	Normalizer struct {
-		Lowercase    bool
-		StripAccents *bool `json:"strip_accents"`
-		SplitChinese bool  `json:"handle_chinese_chars"`
-	}
-	Model struct {
-		Type  string
-		Vocab json.RawMessage // its shape depends on Type
-	}
-}
-
-// configFile is tokenizer_config.json, which overrides tokenizer.json.
-type configFile struct {
-	Lowercase    bool                 `json:"do_lower_case"`
-	StripAccents *bool                `json:"strip_accents"` // nil follows Lowercase
-	SplitChinese bool                 `json:"tokenize_chinese_chars"`
-	Added        map[int32]addedEntry `json:"added_tokens_decoder"`
-}
-
-// Load reads the tokenizer of a Hugging Face model folder.
+// Load reads the tokenizer of a Hugging Face model folder as AutoTokenizer of transformers 5 does,
+// or refuses it.
 func Load(dir string) (*Tokenizer, error) {
-	var file tokenizerFile
-	file.Normalizer.Lowercase, file.Normalizer.SplitChinese = true, true
-	if err := readOptional(filepath.Join(dir, "tokenizer.json"), &file); err != nil {
-		return nil, err
-	}
-	config := configFile{
-		Lowercase:    file.Normalizer.Lowercase,
-		StripAccents: file.Normalizer.StripAccents,
-		SplitChinese: file.Normalizer.SplitChinese,
-	}
-	if err := readOptional(filepath.Join(dir, "tokenizer_config.json"), &config); err != nil {
-		return nil, err
-	}
-	vocabulary, err := readVocabulary(dir, file)
+	s, err := readSettings(dir)
 	if err != nil {
 		return nil, err
 	}
-
-	t := &Tokenizer{
-		vocabulary:   vocabulary,
-		starts:       make(map[string]int32, len(vocabulary)),
-		tails:        map[string]int32{},
-		lower:        config.Lowercase,
-		stripAccents: *cmp.Or(config.StripAccents, &config.Lowercase),
-		splitChinese: config.SplitChinese,
+	p, err := readPipeline(dir, s)
+	if err != nil {
+		return nil, err
+	}
+	vocabulary, err := readVocabulary(dir, p)
+	if err != nil {
+		return nil, err
+	}
+	t := &Tokenizer{vocabulary: vocabulary, starts: make(map[string]int32, len(vocabulary)), tails: map[string]int32{}}
+	if err := t.setNormalizer(s, p); err != nil {
+		return nil, fmt.Errorf("%s: %w", dir, err)
 	}
 	for id, token := range vocabulary {
 		t.longest = max(t.longest, len(token))
@@ -90,49 +60,44 @@ func Load(dir string) (*Tokenizer, error) {
 			t.tails[tail] = int32(id)
 		}
 	}
-	for _, special := range []struct {
-		name string
-		id   *int32
-	}{{"[CLS]", &t.CLS}, {"[SEP]", &t.SEP}, {"[PAD]", &t.PAD}, {"[UNK]", &t.UNK}, {"[MASK]", nil}} {
-		id, ok := t.starts[special.name]
-		if ok {
-			t.add(addedEntry{ID: id, Content: special.name})
-		}
-		if special.id == nil {
-			continue
-		}
-		if !ok {
-			return nil, fmt.Errorf("%s: the vocabulary has no %s; choose a BERT or DistilBERT model", dir, special.name)
-		}
-		*special.id = id
+	added, err := readAdded(dir, s, p)
+	if err != nil {
+		return nil, err
 	}
-	for _, entry := range file.Added {
-		t.add(entry)
-	}
-	for id, entry := range config.Added {
-		entry.ID = id
-		t.add(entry)
+	if err := t.addAll(added, s); err != nil {
+		return nil, fmt.Errorf("%s: %w", dir, err)
 	}
 	return t, nil
 }
 
-// add keeps each list of added tokens longest first.
-func (t *Tokenizer) add(entry addedEntry) {
-	list, token := &t.verbatim, addedToken{entry.Content, entry.ID}
-	if entry.Normalized {
-		list, token.text = &t.normalized, t.normalize(token.text)
+// setNormalizer refuses where only the pipeline departs from BERT's defaults: transformers then goes
+// by the defaults, but the model may have been trained by the pipeline.
+func (t *Tokenizer) setNormalizer(s settings, p pipeline) error {
+	own := *p.Normalizer
+	if s.generic {
+		t.lower, t.stripAccents, t.splitChinese = own.Lowercase, *cmp.Or(own.StripAccents, &own.Lowercase), own.SplitChinese
+		return nil
 	}
-	at, found := slices.BinarySearchFunc(*list, token, func(a, b addedToken) int {
-		return cmp.Or(len(b.text)-len(a.text), strings.Compare(a.text, b.text))
-	})
-	if !found && token.text != "" {
-		*list = slices.Insert(*list, at, token)
+	t.lower, t.stripAccents, t.splitChinese = s.Lowercase, *cmp.Or(s.StripAccents, &s.Lowercase), s.SplitChinese
+	for _, setting := range []struct {
+		name       string
+		taken, own bool
+	}{
+		{"do_lower_case", t.lower, own.Lowercase},
+		{"strip_accents", t.stripAccents, *cmp.Or(own.StripAccents, &t.lower)},
+		{"tokenize_chinese_chars", t.splitChinese, own.SplitChinese},
+	} {
+		if setting.taken != setting.own && s.given[setting.name] == nil {
+			return fmt.Errorf("%s means %s = %t, but transformers takes %t since %s does not say; set %[2]s there as the model was trained",
+				pipelineFile, setting.name, setting.own, setting.taken, settingsFile)
+		}
 	}
+	return nil
 }
 
-func readVocabulary(dir string, file tokenizerFile) ([]string, error) {
+func readVocabulary(dir string, file pipeline) ([]string, error) {
 	if file.Model.Vocab == nil {
-		text, err := os.ReadFile(filepath.Join(dir, "vocab.txt"))
+		text, err := os.ReadFile(filepath.Join(dir, vocabularyFile))
 		if errors.Is(err, fs.ErrNotExist) {
 			return nil, fmt.Errorf("%s: no tokenizer.json or vocab.txt; save the tokenizer beside the model", dir)
 		}
@@ -142,10 +107,7 @@ func readVocabulary(dir string, file tokenizerFile) ([]string, error) {
 		}
 		return vocabulary, err
 	}
-	path := filepath.Join(dir, "tokenizer.json")
-	if kind := cmp.Or(file.Model.Type, "WordPiece"); kind != "WordPiece" {
-		return nil, fmt.Errorf("%s: the tokenizer is %s, not WordPiece; choose a BERT or DistilBERT model", path, kind)
-	}
+	path := filepath.Join(dir, pipelineFile)
 	var ids map[string]uint32
 	if err := json.Unmarshal(file.Model.Vocab, &ids); err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
