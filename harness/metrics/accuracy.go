@@ -8,11 +8,11 @@ var accuracy = Measure{
 }
 
 // Accuracy is the share of right predictions.
-func Accuracy(c Confusion) float64 {
+func Accuracy(totals []ClassTotal) float64 {
 	right, texts := 0, 0
-	for class := range c {
-		right += c[class][class]
-		texts += c.Support(class)
+	for _, class := range totals {
+		right += class.Right
+		texts += class.Support
 	}
 	return ratio(right, texts)
 }

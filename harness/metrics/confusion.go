@@ -40,6 +40,22 @@ func (c Confusion) Precision(class int) float64 { return ratio(c[class][class], 
 func (c Confusion) Recall(class int) float64 { return ratio(c[class][class], c.Support(class)) }
 
 // F1 is the harmonic mean of a class's precision and recall.
-func (c Confusion) F1(class int) float64 {
-	return ratio(2*c[class][class], c.Support(class)+c.Predicted(class))
+func (c Confusion) F1(class int) float64 { return c.total(class).f1() }
+
+// A ClassTotal is all that the measures of classification need to know of a class.
+type ClassTotal struct{ Right, Support, Predicted int }
+
+// Totals sums the matrix up by class.
+func (c Confusion) Totals() []ClassTotal {
+	totals := make([]ClassTotal, len(c))
+	for class := range c {
+		totals[class] = c.total(class)
+	}
+	return totals
 }
+
+func (c Confusion) total(class int) ClassTotal {
+	return ClassTotal{c[class][class], c.Support(class), c.Predicted(class)}
+}
+
+func (t ClassTotal) f1() float64 { return ratio(2*t.Right, t.Support+t.Predicted) }

@@ -12,7 +12,6 @@ func erde(o int, fixedCost *float64) Measure {
 			"and 1 - 1/(1 + e^(k-%d)) for a right alert at post k.", o),
 		Source:        "Losada and Crestani (2016)",
 		LowerIsBetter: true,
-		Shape:         MeanCost,
 		Decision: func(out Outcomes) float64 {
 			if fixedCost != nil {
 				return ERDE(out, o, *fixedCost)

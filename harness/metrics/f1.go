@@ -5,7 +5,6 @@ var f1 = Measure{
 	Definition: "The harmonic mean of precision and recall; 0 without true positives.",
 	Source:     "eRisk 2019 scorer",
 	Decision:   F1,
-	Shape:      OfCounts,
 }
 
 // F1 is the harmonic mean of precision and recall. It is one division of counts, so that runs

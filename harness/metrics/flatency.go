@@ -6,6 +6,5 @@ func flatency(delay *delayPenalty) Measure {
 		Definition: "Latency-weighted F1: F1 times speed.",
 		Source:     "eRisk 2019 scorer",
 		Decision:   func(out Outcomes) float64 { return out.f1() * delay.speed(&out) },
-		Shape:      OfMedian,
 	}
 }

@@ -8,7 +8,6 @@ var latency = Measure{
 	Source:        "eRisk 2019 scorer",
 	LowerIsBetter: true,
 	Decision:      Latency,
-	Shape:         OfMedian,
 }
 
 // Latency is the median delay of the true positives.

@@ -8,11 +8,11 @@ var macroF1 = Measure{
 }
 
 // MacroF1 gives a rare class as much weight as a common one.
-func MacroF1(c Confusion) float64 {
+func MacroF1(totals []ClassTotal) float64 {
 	sum, classes := 0.0, 0
-	for class := range c {
-		if c.Support(class)+c.Predicted(class) > 0 {
-			sum += c.F1(class)
+	for _, class := range totals {
+		if class.Support+class.Predicted > 0 {
+			sum += class.f1()
 			classes++
 		}
 	}

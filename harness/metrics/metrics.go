@@ -23,30 +23,13 @@ type Measure struct {
 	LowerIsBetter bool
 
 	Decision func(Outcomes) float64
-	Class    func(Confusion) float64
+	Class    func([]ClassTotal) float64
 	Ranking  func(Ranking) float64
 	// Checkpoint is the round after which a Ranking measure looks at the scores.
 	Checkpoint int
-	// Depth is how many ranks it looks at. It is a weighted sum of their gains.
+	// Depth is how many ranks it looks at.
 	Depth int
-	// Shape lets a paired test feed a Decision measure less than every delay.
-	Shape Shape
 }
-
-// A Shape is a promise about how a Decision measure depends on its outcomes. OfCounts and OfMedian
-// also promise that one more false alarm, or a later alert, never makes it better.
-type Shape int
-
-const (
-	// AnyShape promises nothing.
-	AnyShape Shape = iota
-	// OfCounts reads the number of delays, and none of them.
-	OfCounts
-	// OfMedian reads the number of delays, and the middle two.
-	OfMedian
-	// MeanCost is a mean over subjects of a cost that depends on that subject's outcome alone.
-	MeanCost
-)
 
 // Better reports whether a is strictly better than b. Any value is better than an undefined one.
 func (m Measure) Better(a, b float64) bool {

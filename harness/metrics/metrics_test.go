@@ -71,7 +71,7 @@ func TestSubjectWithoutScoreRanksLast(t *testing.T) {
 
 func TestWeightsComeFromTheGoldLabels(t *testing.T) {
 	c := Confuse([]int{0, 0, 0, 0, 1, 2}, []int{0, 0, 0, 0, 0, 0}, 4)
-	near(t, "weighted F1", WeightedF1(c), 0.533333)
-	near(t, "macro F1, without the class that nobody has", MacroF1(c), 0.8/3)
-	near(t, "accuracy", Accuracy(c), 4.0/6)
+	near(t, "weighted F1", WeightedF1(c.Totals()), 0.533333)
+	near(t, "macro F1, without the class that nobody has", MacroF1(c.Totals()), 0.8/3)
+	near(t, "accuracy", Accuracy(c.Totals()), 4.0/6)
 }

@@ -5,7 +5,6 @@ var precision = Measure{
 	Definition: "The share of alerts that are right; 0 without true positives.",
 	Source:     "eRisk 2019 scorer",
 	Decision:   Precision,
-	Shape:      OfCounts,
 }
 
 // Precision is the share of alerts that are right.

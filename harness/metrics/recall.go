@@ -5,7 +5,6 @@ var recall = Measure{
 	Definition: "The share of positive subjects that get an alert.",
 	Source:     "eRisk 2019 scorer",
 	Decision:   Recall,
-	Shape:      OfCounts,
 }
 
 // Recall is the share of positive subjects that get an alert.

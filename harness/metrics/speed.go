@@ -12,7 +12,6 @@ func speed(delay *delayPenalty) Measure {
 			"-1 + 2/(1 + e^(-%g(k-1))); 0 without any.", delay.p),
 		Source:   "eRisk 2019 scorer",
 		Decision: func(out Outcomes) float64 { return delay.speed(&out) },
-		Shape:    OfMedian,
 	}
 }
 

@@ -8,11 +8,11 @@ var weightedF1 = Measure{
 }
 
 // WeightedF1 is TRAC's official measure.
-func WeightedF1(c Confusion) float64 {
+func WeightedF1(totals []ClassTotal) float64 {
 	sum, texts := 0.0, 0
-	for class := range c {
-		sum += float64(c.Support(class)) * c.F1(class)
-		texts += c.Support(class)
+	for _, class := range totals {
+		sum += float64(class.Support) * class.f1()
+		texts += class.Support
 	}
 	return sum / float64(texts)
 }

@@ -5,11 +5,11 @@ import (
 	"slices"
 
 	"earlymark/harness/metrics"
+	"earlymark/harness/task"
 	"earlymark/simulator/stats"
 )
 
-// MostTested is the most runs whose pairs are tested. There are more pairs and each needs more
-// swaps, so the work grows with the fourth power of the runs.
+// MostTested is the most runs whose pairs are tested, since they grow with the square of the runs.
 const MostTested = 150
 
 // Resampled lists the measures that have intervals. Of those that look at a ranking, it is only the
@@ -20,23 +20,45 @@ func (b *Board) Resampled() []metrics.Measure {
 	})
 }
 
-// resample gives the runs their intervals and rank stability.
-func (b *Board) resample() {
+func (b *Board) study() stats.Study {
+	return stats.Study{
+		Classify: b.Task == task.Classify, Labels: b.Truth.Labels, Classes: len(b.Truth.Classes),
+		NegativeWeight: b.negativeWeight(), Seed: b.Seed,
+	}
+}
+
+func (b *Board) entrants(rows []Row) []stats.Entrant {
+	entrants := make([]stats.Entrant, len(rows))
+	for i, row := range rows {
+		run := stats.Run{Answers: row.Answers, Rounds: row.Trace.Rounds}
+		if b.pastDeadline(run.Rounds) {
+			run.Rounds = b.options.Deadline
+		}
+		if b.By.Ranking != nil {
+			run.Scores = b.scoresAfter(row, b.By.Checkpoint)
+		}
+		entrants[i] = stats.Entrant{run}
+	}
+	return entrants
+}
+
+// resample gives the runs their intervals and rank stability. It returns each row's draws of the
+// measure that ranks, nil where the row is not ranked.
+func (b *Board) resample() [][]float64 {
 	const batch = 64 // runs whose draws of all measures are in memory at once
 	rows, at := b.pick(Row.Ranked)
 	if rows == nil {
-		return
+		return nil
 	}
-	study, runs := b.study(rows)
-	measures := b.Resampled()
+	study, measures := b.study(), b.Resampled()
 	var ranking [][]float64
-	for runs := range slices.Chunk(runs, batch) {
-		for _, draws := range study.Bootstrap(runs, measures) {
+	for entrants := range slices.Chunk(b.entrants(rows), batch) {
+		for _, draws := range study.Bootstrap(entrants, measures) {
 			r := &b.Rows[at[len(ranking)]]
 			r.Intervals = map[string]stats.Interval{}
 			for i, m := range measures {
-				if !math.IsNaN(r.Values[m.Name]) {
-					r.Intervals[m.Name] = stats.Percentile(draws[i])
+				if value := r.Values[m.Name]; !math.IsNaN(value) {
+					r.Intervals[m.Name] = study.Interval(value, draws[i])
 				}
 				if m.Name == b.By.Name {
 					ranking = append(ranking, draws[i])
@@ -44,21 +66,23 @@ func (b *Board) resample() {
 			}
 		}
 	}
+	byRow := make([][]float64, len(b.Rows))
 	for i, shares := range stats.Stability(ranking, b.By) {
-		b.Rows[at[i]].Stability = shares
+		b.Rows[at[i]].Stability, byRow[at[i]] = shares, ranking[i]
 	}
 	b.Draws = stats.Draws
+	return byRow
 }
 
-// test compares all pairs of runs, and derives the rank ranges.
-func (b *Board) test() {
+// test compares all pairs of runs on their draws, and derives the rank ranges.
+func (b *Board) test(draws [][]float64) {
 	ranked, _ := b.pick(Row.Ranked)
-	rows, at := b.pick(func(r Row) bool { return r.Ranked() && !math.IsNaN(b.value(r)) })
-	if len(rows) > MostTested {
+	_, tested := b.pick(func(r Row) bool { return r.Ranked() && !math.IsNaN(b.value(r)) })
+	if len(tested) > MostTested {
 		return
 	}
-	if len(rows) > 1 {
-		b.testPairs(rows, at)
+	if len(tested) > 1 {
+		b.testPairs(tested, draws)
 	}
 	for i := range b.Rows {
 		r := &b.Rows[i]
@@ -77,17 +101,19 @@ func (b *Board) test() {
 	}
 }
 
-func (b *Board) testPairs(rows []Row, at []int) {
+func (b *Board) testPairs(at []int, draws [][]float64) {
 	b.Pairs = make([][]Pair, len(b.Rows))
 	for i, x := range b.Rows {
 		for _, y := range b.Rows {
 			b.Pairs[i] = append(b.Pairs[i], Pair{b.value(x) - b.value(y), math.NaN(), math.NaN()})
 		}
 	}
-	study, runs := b.study(rows)
+	study := b.study()
 	var raw []float64
-	for i, p := range study.Test(runs, b.By) {
-		raw = append(raw, p[:i]...)
+	for n, i := range at {
+		for _, j := range at[:n] {
+			raw = append(raw, study.Subtract(b.Pairs[i][j].Difference, draws[i], draws[j]).P())
+		}
 	}
 	adjusted, k := stats.Holm(raw), 0
 	for n, i := range at {

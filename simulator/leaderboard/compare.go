@@ -18,7 +18,7 @@ type Comparison struct {
 	Board *Board
 	A, B  Row
 	// Difference is A's value minus B's, with its 95% interval and two-sided p-value. All are NaN
-	// if either value is undefined.
+	// if either value is undefined. The difference is significant exactly when the interval leaves out 0.
 	Difference float64
 	Interval   stats.Interval
 	P          float64
@@ -57,15 +57,13 @@ func Compare(stored result.Board, nameA, nameB string, opt Options) (*Comparison
 	if math.IsNaN(c.Difference) {
 		return c, nil
 	}
-	study, runs := b.study(rows)
-	draws := study.Bootstrap(runs, []metrics.Measure{b.By})
+	study := b.study()
+	draws := study.Bootstrap(b.entrants(rows), []metrics.Measure{b.By})
 	x, y := draws[0][0], draws[1][0]
-	c.A.Intervals = map[string]stats.Interval{b.By.Name: stats.Percentile(x)}
-	c.B.Intervals = map[string]stats.Interval{b.By.Name: stats.Percentile(y)}
-	for i := range x {
-		x[i] -= y[i]
-	}
-	c.Interval, c.P = stats.Percentile(x), study.Test(runs, b.By)[0][1]
+	c.A.Intervals = map[string]stats.Interval{b.By.Name: study.Interval(b.value(c.A), x)}
+	c.B.Intervals = map[string]stats.Interval{b.By.Name: study.Interval(b.value(c.B), y)}
+	difference := study.Subtract(c.Difference, x, y)
+	c.Interval, c.P = difference.Interval(), difference.P()
 	return c, nil
 }
 

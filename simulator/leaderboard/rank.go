@@ -41,8 +41,7 @@ func Rank(stored result.Board, opt Options) (*Board, error) {
 	}
 	b.findPareto()
 	if !opt.NoStatistics {
-		b.resample()
-		b.test()
+		b.test(b.resample())
 	}
 	return b, nil
 }

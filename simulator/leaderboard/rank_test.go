@@ -139,7 +139,7 @@ func TestRankRangesFollowFromTheTests(t *testing.T) {
 		counted("mid", 200, 25, 20), counted("twin", 200, 25, 20), counted("never", 200, 0, 0), result.Entry{Name: "x", Error: "crashed"})
 	b := rank(t, stored, Options{})
 	expect(t, b, func(r Row) any { return r.RankRange }, "top:[1 2] close:[1 2] mid:[3 4] twin:[3 4] never:[5 5] x:[0 0]")
-	if twins := b.Pairs[2][3]; twins.P != 1 || twins.Difference != 0 || b.Pairs[0][4].P != 1.0/10_001 || b.Pairs[4][0].Difference >= 0 {
+	if twins := b.Pairs[2][3]; twins.P != 1 || twins.Difference != 0 || b.Pairs[0][4].P != 1e-6 || b.Pairs[4][0].Difference >= 0 {
 		t.Errorf("pairs: %v", b.Pairs)
 	}
 	if !slices.Equal(b.Rows[4].Stability, []float64{0, 0, 0, 0, 1}) || b.Rows[0].Stability[0] != 1 {
@@ -165,8 +165,8 @@ func TestClassificationIsWeightedByTheGoldLabels(t *testing.T) {
 		classifying("strayX", "NNNXCO"), classifying("strayY", "YNNNCO")), Options{})
 	expect(t, b, values("weighted_f1"), "lower:1 strayX:0.904762 strayY:0.904762 majority:0.533333")
 	expect(t, b, func(r Row) any { return r.Classes }, "lower:[C N O] strayX:[C N O X] strayY:[C N O Y] majority:[C N O]")
-	if in := b.Rows[3].Intervals["accuracy"]; in[0] != 4.0/6 || in[1] != 4.0/6 {
-		t.Errorf("a stratified sample cannot change the majority's accuracy: %v", in)
+	if in := b.Rows[3].Intervals["accuracy"]; in[0] >= 4.0/6 || in[1] <= 4.0/6 {
+		t.Errorf("six texts cannot make the majority's accuracy certain: %v", in)
 	}
 }
 
@@ -203,7 +203,7 @@ func TestTooManyRunsGetIntervalsButNoTests(t *testing.T) {
 		stored.Runs = append(stored.Runs, alerting(fmt.Sprint(i), i+1, 0))
 	}
 	b := rank(t, stored, Options{RankBy: "latency"})
-	if last := b.Rows[MostTested]; b.Pairs != nil || last.RankRange != [2]int{} || last.Intervals["latency"][0] != MostTested+1 || last.Stability[MostTested] != 1 {
+	if last := b.Rows[MostTested]; b.Pairs != nil || last.RankRange != [2]int{} || last.Intervals["latency"][1] != MostTested+1 || last.Stability[MostTested] == 0 {
 		t.Errorf("the last run has range %v and intervals %v", last.RankRange, last.Intervals)
 	}
 }

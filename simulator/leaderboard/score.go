@@ -3,14 +3,12 @@ package leaderboard
 import (
 	"math"
 	"runtime"
-	"slices"
 
 	"golang.org/x/sync/errgroup"
 
 	"earlymark/harness/metrics"
 	"earlymark/harness/task"
 	"earlymark/simulator/result"
-	"earlymark/simulator/stats"
 )
 
 // Measure gives every measure of a run on a labelled board, NaN where it is undefined.
@@ -48,8 +46,9 @@ func (b *Board) score(run result.Entry) Row {
 	case b.Task == task.Classify:
 		row.Answers, row.Classes = run.Predictions(b.Truth)
 		row.Confusion = metrics.Confuse(b.Truth.Labels, row.Answers, len(row.Classes))
+		totals := row.Confusion.Totals()
 		for _, m := range b.Measures {
-			row.Values[m.Name] = m.Class(row.Confusion)
+			row.Values[m.Name] = m.Class(totals)
 		}
 	default:
 		b.scoreEarly(&row)
@@ -114,21 +113,4 @@ func (b *Board) negativeWeight() float64 {
 	}
 	positives := b.Positives()
 	return float64(positives) * (1 - share) / share / float64(len(b.Truth.Labels)-positives)
-}
-
-// study prepares rows for resampling, with their classes numbered alike.
-func (b *Board) study(rows []Row) (stats.Study, []stats.Run) {
-	classes, runs := slices.Clone(b.Truth.Classes), make([]stats.Run, len(rows))
-	for i, row := range rows {
-		runs[i].Answers = row.Answers
-		if b.By.Ranking != nil {
-			runs[i].Scores = b.scoresAfter(row, b.By.Checkpoint)
-		}
-		if len(row.Classes) > len(b.Truth.Classes) {
-			truth := b.Truth
-			truth.Classes = classes
-			runs[i].Answers, classes = row.Predictions(truth)
-		}
-	}
-	return stats.Study{Labels: b.Truth.Labels, Classes: len(classes), NegativeWeight: b.negativeWeight(), Seed: b.Seed}, runs
 }

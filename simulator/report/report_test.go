@@ -226,7 +226,7 @@ func TestFindings(t *testing.T) {
 	b := with(emptyBoard("b", labels), decided("best", 1, right...), decided("never", 1, make([]int, 60)...))
 	want := []finding{
 		{"Best run", "best", ""},
-		{"Flatency↑", "1.000", "95% interval 1.000–1.000"},
+		{"Flatency↑", "1.000", "95% interval 0.918–1.000"},
 		{"Is the lead real?", "Yes", "significantly better than every run it was tested against"},
 		{"Significant differences", "1", "of 1 pair, after Holm's correction"},
 	}

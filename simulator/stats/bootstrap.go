@@ -1,50 +1,44 @@
 package stats
 
 import (
-	"math"
-	"slices"
+	"encoding/binary"
+	"math/rand/v2"
+	"runtime"
+	"sync"
+	"sync/atomic"
 
 	"earlymark/harness/metrics"
 )
 
-// A resampler measures one run on samples. It keeps scratch space, so each thread has its own.
-type resampler interface {
-	// load summarises the run on a sample.
-	load(*sample)
-	// value is a measure of the sample last loaded.
-	value(*metrics.Measure) float64
+// Bootstrap gives each entrant's value of each measure on [Draws] samples of the subjects, drawn
+// with replacement within each label: values[entrant][measure][draw].
+func (s Study) Bootstrap(entrants []Entrant, measures []metrics.Measure) [][][]float64 {
+	return s.bootstrap(entrants, measures, Draws)
 }
 
-// Bootstrap gives each run's value of each measure on [Draws] samples of the subjects, drawn with
-// replacement within each label: values[run][measure][draw].
-func (s Study) Bootstrap(runs []Run, measures []metrics.Measure) [][][]float64 {
-	return s.bootstrap(runs, measures, Draws)
-}
+// block is the number of draws that share a generator, and the unit of work of a thread.
+const block = 250
 
-func (s Study) bootstrap(runs []Run, measures []metrics.Measure, draws int) [][][]float64 {
-	values := make([][][]float64, len(runs))
-	for run := range runs {
+func (s Study) bootstrap(entrants []Entrant, measures []metrics.Measure, draws int) [][][]float64 {
+	pool := s.newPool()
+	values, summaries := make([][][]float64, len(entrants)), make([][]summary, len(entrants))
+	share(len(entrants), func(e int) {
 		for range measures {
-			values[run] = append(values[run], make([]float64, draws))
+			values[e] = append(values[e], make([]float64, draws))
 		}
-	}
-	strata := make([][]int, slices.Max(s.Labels)+1)
-	for subject, label := range s.Labels {
-		strata[label] = append(strata[label], subject)
-	}
-	share(draws/block, func() func(int) {
-		drawn, resamplers := newSample(len(s.Labels)), make([]resampler, len(runs))
-		for i, run := range runs {
-			resamplers[i] = s.resampler(run, measures)
+		for _, run := range entrants[e] {
+			summaries[e] = append(summaries[e], pool.summarise(run, measures))
 		}
-		return func(b int) {
-			random := s.generator(bootstrapStream, b)
-			for draw := b * block; draw < (b+1)*block; draw++ {
-				drawn.draw(random, strata)
-				for run, r := range resamplers {
-					r.load(drawn)
+	})
+	share(draws/block, func(b int) {
+		random, drawn := s.generator(b), pool.newSample()
+		for draw := b * block; draw < (b+1)*block; draw++ {
+			pool.draw(drawn, random, draw%2 == 0)
+			for e, replicates := range summaries {
+				for _, replicate := range replicates {
+					replicate.load(drawn)
 					for i := range measures {
-						values[run][i][draw] = r.value(&measures[i])
+						values[e][i][draw] += drawn.value(&measures[i]) / float64(len(replicates))
 					}
 				}
 			}
@@ -53,40 +47,26 @@ func (s Study) bootstrap(runs []Run, measures []metrics.Measure, draws int) [][]
 	return values
 }
 
-func (s Study) resampler(run Run, measures []metrics.Measure) resampler {
-	if measures[0].Class != nil {
-		return s.newPredictions(run)
-	}
-	depth := 0
-	for _, m := range measures {
-		depth = max(depth, m.Depth)
-	}
-	e := &early{alerts: s.newAlerts(run)}
-	if depth > 0 && run.Scores != nil {
-		e.order = s.newOrder(run, depth)
-	}
-	return e
+// generator starts a block's random numbers. ChaCha8 spreads the seeds, since neighbouring ones
+// would give PCG related streams.
+func (s Study) generator(block int) *rand.PCG {
+	var key [32]byte
+	binary.LittleEndian.PutUint64(key[0:], uint64(s.Seed))
+	binary.LittleEndian.PutUint64(key[8:], uint64(block))
+	seeds := rand.NewChaCha8(key)
+	return rand.NewPCG(seeds.Uint64(), seeds.Uint64())
 }
 
-// early resamples a run's alerts and, if it is needed and there is one, its order.
-type early struct {
-	alerts *alerts
-	order  *order
-}
-
-func (e *early) load(s *sample) {
-	e.alerts.load(s)
-	if e.order != nil {
-		e.order.load(s)
+// share hands the numbers below n out to all cores.
+func share(n int, work func(i int)) {
+	var next atomic.Int64
+	var threads sync.WaitGroup
+	for range min(n, runtime.GOMAXPROCS(0)) {
+		threads.Go(func() {
+			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
+				work(i)
+			}
+		})
 	}
-}
-
-func (e *early) value(m *metrics.Measure) float64 {
-	switch {
-	case m.Decision != nil:
-		return m.Decision(e.alerts.drawn)
-	case e.order != nil:
-		return m.Ranking(e.order.drawn)
-	}
-	return math.NaN()
+	threads.Wait()
 }

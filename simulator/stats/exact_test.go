@@ -4,9 +4,12 @@ import (
 	"flag"
 	"math"
 	"os"
+	"reflect"
+	"runtime"
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/stat/distuv"
 	"pgregory.net/rapid"
 
 	"earlymark/harness/metrics"
@@ -19,16 +22,11 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-// earlyMeasures are the official ones at one checkpoint, and one that promises no shape.
+// earlyMeasures are the official ones at one checkpoint.
 func earlyMeasures() []metrics.Measure {
 	params := metrics.Official()
 	params.Checkpoints = []int{1}
-	return append(params.Early(), metrics.Measure{Name: "first third", Decision: func(out metrics.Outcomes) float64 {
-		if out.Hits() == 0 {
-			return 0
-		}
-		return float64(out.Delays[out.Hits()/3])
-	}})
+	return params.Early()
 }
 
 func named(t testing.TB, name string) metrics.Measure {
@@ -44,38 +42,13 @@ func named(t testing.TB, name string) metrics.Measure {
 func plainly(s Study, run Run, m metrics.Measure) float64 {
 	switch {
 	case m.Class != nil:
-		return m.Class(metrics.Confuse(s.Labels, run.Answers, s.Classes))
+		return m.Class(metrics.Confuse(s.Labels, run.Answers, max(s.Classes, slices.Max(run.Answers)+1)).Totals())
 	case m.Ranking != nil:
 		return m.Ranking(metrics.Rank(s.Labels, run.Scores))
 	}
 	out := metrics.Tally(s.Labels, run.Answers)
 	out.NegativeWeight = s.NegativeWeight
 	return m.Decision(out)
-}
-
-// plainlySwapped is the difference of two runs after they have exchanged some subjects' answers and ranks.
-func plainlySwapped(s Study, a, b Run, m metrics.Measure, swapped mask) float64 {
-	byRank := func(run Run) Run {
-		ranks := make([]float64, len(run.Scores))
-		for i, score := range run.Scores {
-			for _, other := range run.Scores {
-				if other < score {
-					ranks[i]++
-				} else if other == score {
-					ranks[i] += 0.5
-				}
-			}
-		}
-		return Run{slices.Clone(run.Answers), ranks}
-	}
-	a, b = byRank(a), byRank(b)
-	for i := range s.Labels {
-		if swapped.bit(i) == 1 {
-			a.Answers[i], b.Answers[i] = b.Answers[i], a.Answers[i]
-			a.Scores[i], b.Scores[i] = b.Scores[i], a.Scores[i]
-		}
-	}
-	return plainly(s, a, m) - plainly(s, b, m)
 }
 
 // plainlyDrawn measures a run on a list of subjects with repeats.
@@ -91,101 +64,43 @@ func plainlyDrawn(s Study, run Run, m metrics.Measure, subjects []int) float64 {
 
 func near(a, b float64) bool { return math.Abs(a-b) < 1e-12 || math.IsNaN(a) && math.IsNaN(b) }
 
-func drawStudy(t *rapid.T) (Study, [2]Run, []metrics.Measure) {
-	n := rapid.SampledFrom([]int{1, 2, 7, 64, 65, 150, 300}).Draw(t, "subjects")
+func drawStudy(t *rapid.T) (Study, []Entrant, []metrics.Measure) {
+	n := rapid.SampledFrom([]int{30, 150, 7, 2, 1}).Draw(t, "subjects")
 	ints := func(most int) []int { return rapid.SliceOfN(rapid.IntRange(0, most), n, n).Draw(t, "values") }
-	s, measures := Study{Labels: ints(1), NegativeWeight: rapid.SampledFrom([]float64{0, 2.5}).Draw(t, "weight")}, earlyMeasures()
-	most := rapid.SampledFrom([]int{1, 9, 3000}).Draw(t, "latest")
+	s := Study{Labels: ints(1), Classes: 2, NegativeWeight: rapid.SampledFrom([]float64{0, 2.5}).Draw(t, "weight")}
+	measures, most := earlyMeasures(), rapid.SampledFrom([]int{1, 9, 3000}).Draw(t, "latest")
 	if rapid.Bool().Draw(t, "classify") {
-		s, measures, most = Study{Labels: ints(2), Classes: 4}, metrics.Classify(), 3
+		s, measures, most = Study{Classify: true, Labels: ints(2), Classes: 3}, metrics.Classify(), 4
 	}
 	s.Labels[0] = 1
-	var runs [2]Run
-	for i := range runs {
-		runs[i].Answers = ints(most)
+	var entrants []Entrant
+	for range 2 {
+		run := Run{Answers: ints(most), Rounds: most}
 		for _, score := range ints(rapid.SampledFrom([]int{0, 3, 1000}).Draw(t, "highest")) {
-			runs[i].Scores = append(runs[i].Scores, float64(score))
+			run.Scores = append(run.Scores, float64(score))
 		}
+		entrants = append(entrants, Entrant{run})
 	}
-	return s, runs, measures
-}
-
-func TestEverySwapIsMeasuredAsTheBoardWouldMeasureIt(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
-		s, runs, measures := drawStudy(t)
-		random, swapped := s.generator(swapStream, rapid.IntRange(0, 1000).Draw(t, "block")), newMask(len(s.Labels))
-		for _, m := range measures {
-			sw := s.swapper(runs[:], m)
-			for range 3 {
-				for i := range swapped {
-					swapped[i] = random.Uint64()
-				}
-				sw.cut(0, swapped)
-				sw.cut(1, swapped)
-				if got, want := sw.difference(0, 1), plainlySwapped(s, runs[0], runs[1], m, swapped); !near(got, want) {
-					t.Fatalf("%s: got %v, want %v", m.Name, got, want)
-				}
-			}
-		}
-	})
-}
-
-func TestAScreenNeverRulesOutAnExtremeSwap(t *testing.T) {
-	ruledOut := 0
-	rapid.Check(t, func(t *rapid.T) {
-		s, runs, measures := drawStudy(t)
-		random, swapped := s.generator(swapStream, 0), newMask(len(s.Labels))
-		for _, m := range measures {
-			if m.Shape != metrics.OfCounts && m.Shape != metrics.OfMedian {
-				continue
-			}
-			// Any level must do, and one that some swap reaches exactly is the hardest.
-			sw, pair := s.swapper(runs[:], m), &test{a: 0, b: 1}
-			var screen *screen
-			for draw := range 200 {
-				for i := range swapped {
-					swapped[i] = random.Uint64()
-				}
-				sw.cut(0, swapped)
-				sw.cut(1, swapped)
-				difference := math.Abs(sw.difference(0, 1))
-				if draw%20 == 0 {
-					pair.observed = difference
-					screen = &newScreens(sw, []*test{pair})[0]
-				}
-				if screen.rulesOut() {
-					if ruledOut++; !(difference < pair.observed-rounding) {
-						t.Fatalf("%s: ruled out %v against %v", m.Name, difference, pair.observed)
-					}
-				}
-			}
-		}
-	})
-	if ruledOut < 1000 {
-		t.Errorf("only %d swaps were ruled out", ruledOut)
-	}
+	return s, entrants, measures
 }
 
 func TestEverySampleIsMeasuredAsTheBoardWouldMeasureIt(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
-		s, runs, measures := drawStudy(t)
-		r, drawn := s.resampler(runs[0], measures), newSample(len(s.Labels))
-		for range 3 {
-			// Rapid favours small numbers, so some subjects are drawn far more often than chance would have it.
+		s, entrants, measures := drawStudy(t)
+		pool, random := s.newPool(), s.generator(rapid.IntRange(0, 1000).Draw(t, "block"))
+		drawn := pool.newSample()
+		for draw := range 6 {
+			run := entrants[draw%2][0]
+			pool.draw(drawn, random, draw < 3)
+			pool.summarise(run, measures).load(drawn)
 			var subjects []int
-			clear(drawn.times)
-			for _, label := range s.Labels {
-				i := rapid.IntRange(0, len(s.Labels)-1).Draw(t, "subject")
-				for s.Labels[i] != label || drawn.times[i] == math.MaxUint8 {
-					i = (i + 1) % len(s.Labels)
-				}
-				subjects = append(subjects, i)
-				drawn.times[i]++
+			for subject, times := range drawn.times {
+				subjects = append(subjects, slices.Repeat([]int{subject}, int(times))...)
 			}
-			drawn.slice()
-			r.load(drawn)
+			whole := s
+			whole.Labels, run = pool.extend(run, 100)
 			for _, m := range measures {
-				if got, want := r.value(&m), plainlyDrawn(s, runs[0], m, subjects); !near(got, want) {
+				if got, want := drawn.value(&m), plainlyDrawn(whole, run, m, subjects); !near(got, want) {
 					t.Fatalf("%s: got %v, want %v", m.Name, got, want)
 				}
 			}
@@ -193,81 +108,85 @@ func TestEverySampleIsMeasuredAsTheBoardWouldMeasureIt(t *testing.T) {
 	})
 }
 
-// agrees allows a share that was estimated from Draws draws four standard errors.
-func agrees(estimate, exact float64) bool {
-	return math.Abs(estimate-exact) <= 4*math.Sqrt(exact*(1-exact)/Draws)+2.0/Draws
-}
-
-func TestPAgreesWithEnumerationOfAllSwaps(t *testing.T) {
-	scoresA, scoresB := []float64{9, 8, 7, 7, 6, 2, 1, 7, 3, 0, 0, 1}, []float64{.1, .9, .2, .3, .3, .8, .1, .7, .6, .5, .3, .2}
-	for _, c := range []struct {
-		study    Study
-		a, b     Run
-		measures []metrics.Measure
-	}{
-		{
-			Study{Labels: []int{1, 1, 1, 1, 1, 1, 1, 0, 0, 0, 0, 0}},
-			Run{[]int{1, 2, 4, 3, 9, 60, 0, 0, 0, 5, 0, 0}, scoresA}, Run{[]int{7, 90, 0, 3, 0, 200, 40, 1, 0, 0, 8, 2}, scoresB},
-			earlyMeasures(),
-		},
-		{
-			Study{Labels: []int{0, 0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2}, Classes: 3},
-			Run{[]int{0, 0, 0, 0, 1, 1, 1, 1, 2, 2, 2, 0}, scoresA}, Run{[]int{0, 1, 2, 0, 0, 0, 0, 1, 0, 1, 2, 1}, scoresB},
-			metrics.Classify(),
-		},
-	} {
-		for _, m := range c.measures {
-			observed, extreme, all := math.Abs(plainlySwapped(c.study, c.a, c.b, m, mask{0})), 0.0, uint64(1)<<len(c.study.Labels)
-			for swapped := range all {
-				if !(math.Abs(plainlySwapped(c.study, c.a, c.b, m, mask{swapped})) < observed-1e-12) {
-					extreme++
-				}
-			}
-			if got, want := c.study.Test([]Run{c.a, c.b}, m)[0][1], extreme/float64(all); !agrees(got, want) {
-				t.Errorf("%s: p = %v, exactly %v", m.Name, got, want)
-			}
-		}
-	}
-}
-
-func TestBootstrapAgreesWithEnumerationOfAllSamples(t *testing.T) {
-	s := Study{Labels: []int{1, 1, 1, 1, 0, 0, 0}}
-	run := Run{[]int{1, 6, 120, 0, 3, 0, 0}, []float64{4, 3, 3, 0, 3, 1, 5}}
-	measures := earlyMeasures()
-	values := s.Bootstrap([]Run{run}, measures)[0]
-	for i, m := range measures {
-		var exact []float64
-		for code := range 4 * 4 * 4 * 4 * 3 * 3 * 3 {
-			rest := code >> 8
-			subjects := []int{code & 3, code >> 2 & 3, code >> 4 & 3, code >> 6 & 3, 4 + rest%3, 4 + rest/3%3, 4 + rest/9}
-			exact = append(exact, plainlyDrawn(s, run, m, subjects))
-		}
-		upTo := func(values []float64, limit float64) (share float64) {
-			for _, value := range values {
-				if value <= limit+1e-12 {
-					share++
-				}
-			}
-			return share / float64(len(values))
-		}
-		for _, limit := range slices.CompactFunc(slices.Sorted(slices.Values(exact)), near) {
-			if got, want := upTo(values[i], limit), upTo(exact, limit); !agrees(got, want) {
-				t.Errorf("%s is at most %v in %v of the draws, exactly %v", m.Name, limit, got, want)
-			}
-		}
-	}
-}
-
-func TestPercentileEqualsSorting(t *testing.T) {
+func TestAVerdictAgreesWithItsInterval(t *testing.T) {
+	verdicts := map[bool]int{}
 	rapid.Check(t, func(t *rapid.T) {
-		values := rapid.SliceOfN(rapid.Map(rapid.IntRange(0, 30), func(n int) float64 { return float64(n) }), 1, 200).Draw(t, "values")
-		got, sorted := Percentile(append(slices.Clone(values), math.NaN())), slices.Sorted(slices.Values(values))
-		for i, q := range []float64{0.025, 0.975} {
-			at := q * float64(len(sorted)-1)
-			low, high := sorted[int(at)], sorted[int(math.Ceil(at))]
-			if want := low + (at-math.Floor(at))*(high-low); !near(got[i], want) {
-				t.Fatalf("quantile %v is %v, want %v", q, got[i], want)
+		s, entrants, measures := drawStudy(t)
+		// A lead of any size: the first run is right on so many subjects.
+		copy(entrants[0][0].Answers, s.Labels[:rapid.IntRange(0, len(s.Labels)).Draw(t, "right")])
+		values := s.bootstrap(entrants, measures, block)
+		for i, m := range measures {
+			observed := plainly(s, entrants[0][0], m) - plainly(s, entrants[1][0], m)
+			if math.IsNaN(observed) {
+				continue
+			}
+			d := s.Subtract(observed, values[0][i], values[1][i])
+			p, in := d.P(), d.Interval()
+			if verdicts[p <= Alpha]++; p <= Alpha != (in[0] > 0 || in[1] < 0) || !(p > 0 && p <= 1) ||
+				observed < in[0]-1e-12 || observed > in[1]+1e-12 {
+				t.Fatalf("%s differs by %v, with p = %v and the interval %v", m.Name, observed, p, in)
 			}
 		}
 	})
+	if min(verdicts[true], verdicts[false]) < 30 {
+		t.Errorf("too few verdicts of a kind: %v", verdicts)
+	}
+}
+
+func TestRecallIsDrawnFromTwoBinomials(t *testing.T) {
+	// Of 10 positives 8 are found. The easy phantom makes that 9 of 11, and the hard ones 9 of 12.
+	s := Study{Labels: slices.Repeat([]int{1}, 10), Classes: 2}
+	run := Run{Answers: []int{1, 1, 1, 1, 1, 1, 1, 1, 0, 0}, Rounds: 5}
+	var shares [11]float64
+	for _, recall := range s.Bootstrap([]Entrant{{run}}, []metrics.Measure{named(t, "recall")})[0][0] {
+		shares[int(math.Round(10*recall))] += 1.0 / Draws
+	}
+	for hits, got := range shares {
+		want := (distuv.Binomial{N: 10, P: 9.0 / 11}.Prob(float64(hits)) + distuv.Binomial{N: 10, P: 9.0 / 12}.Prob(float64(hits))) / 2
+		if math.Abs(got-want) > 4*math.Sqrt(want/Draws)+1.0/Draws {
+			t.Errorf("%d hits in %v of the draws, exactly %v", hits, got, want)
+		}
+	}
+}
+
+func TestAnIntervalEqualsSorting(t *testing.T) {
+	s := Study{Labels: slices.Repeat([]int{1}, 10_000), Classes: 2}
+	rapid.Check(t, func(t *rapid.T) {
+		values := rapid.SliceOfN(rapid.Map(rapid.IntRange(0, 30), func(n int) float64 { return float64(n) }), 1, 200).Draw(t, "values")
+		sorted, outside := slices.Sorted(slices.Values(values)), (len(values)-1)/40
+		got := s.Interval(sorted[len(sorted)/2], append(values, math.NaN()))
+		if want := (Interval{sorted[outside], sorted[len(sorted)-1-outside]}); got != want {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	})
+}
+
+func TestAnEntrantIsTheMeanOfItsReplicates(t *testing.T) {
+	s, entrants := world{sizes: few, systems: twice(usual)}.draw(1)
+	values := s.bootstrap(append(entrants, slices.Concat(entrants...)), earlyMeasures(), block)
+	for i, means := range values[2] {
+		for draw, mean := range means {
+			if x, y := values[0][i][draw], values[1][i][draw]; !near(mean, (x+y)/2) {
+				t.Fatalf("the mean of %v and %v is not %v", x, y, mean)
+			}
+		}
+	}
+}
+
+func TestResultsDependOnTheSeedAlone(t *testing.T) {
+	s, entrants := world{sizes: few, systems: twice(usual)}.draw(1)
+	with := func(threads int, entrants []Entrant) [][][]float64 {
+		defer runtime.GOMAXPROCS(runtime.GOMAXPROCS(threads))
+		return s.Bootstrap(entrants, []metrics.Measure{named(t, "flatency")})
+	}
+	one := with(1, entrants)
+	if !reflect.DeepEqual(one, with(7, entrants)) {
+		t.Error("seven threads give other results than one")
+	}
+	if !reflect.DeepEqual(one[1:], with(1, entrants[1:])) {
+		t.Error("a run's draws depend on the other runs")
+	}
+	if s.Seed++; reflect.DeepEqual(one, with(1, entrants)) {
+		t.Error("another seed gives the same results")
+	}
 }

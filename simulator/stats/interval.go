@@ -1,6 +1,7 @@
 package stats
 
 import (
+	"cmp"
 	"math"
 	"slices"
 )
@@ -8,24 +9,31 @@ import (
 // An Interval is a low and a high bound.
 type Interval [2]float64
 
-// Percentile is the interval that holds the middle 95% of the draws in which a measure is defined,
-// interpolated as NumPy and SciPy do. It is NaN if there are none.
-func Percentile(draws []float64) Interval {
+// Interval is the 95% interval of an observed value: it holds that value, and the middle of the draws
+// in which the measure is defined.
+func (s Study) Interval(observed float64, draws []float64) Interval {
 	defined := slices.DeleteFunc(slices.Clone(draws), math.IsNaN)
 	if len(defined) == 0 {
-		return Interval{math.NaN(), math.NaN()}
+		return Interval{observed, observed}
 	}
-	return Interval{quantile(defined, Alpha/2), quantile(defined, 1-Alpha/2)}
+	low := int(math.Erfc(math.Erfcinv(Alpha)*s.stretch()) / 2 * float64(len(defined)))
+	high := len(defined) - 1 - low
+	selectNth(defined, high)
+	upper := defined[high]
+	selectNth(defined, low)
+	return Interval{min(observed, defined[low]), max(observed, upper)}
 }
 
-func quantile(values []float64, q float64) float64 {
-	whole, fraction := math.Modf(q * float64(len(values)-1))
-	k := int(whole)
-	selectNth(values, k)
-	if fraction == 0 {
-		return values[k]
+// stretch is how much further test sets stray than the samples of one suggest. The first factor is
+// Bessel's correction, which matters among many small classes. The second stands in for Student's t
+// where a measure rests on few subjects: the positives, or the texts outside the largest class.
+func (s Study) stretch() float64 {
+	sizes := s.sizes()
+	all, few := len(s.Labels), sizes[1]
+	if s.Classify {
+		few = all - slices.Max(sizes)
 	}
-	return values[k] + fraction*(slices.Min(values[k+1:])-values[k])
+	return math.Sqrt(float64(all) / float64(max(1, all-s.Classes)) * (1 + 3/float64(cmp.Or(few, all))))
 }
 
 // selectNth moves the k-th least value to index k, with none greater before it and none less after

@@ -24,10 +24,6 @@ func TestAgreesWithSciPy(t *testing.T) {
 			X, Y []int
 			Tau  float64
 		}
-		Percentile struct {
-			Values   []float64
-			Interval Interval
-		}
 	}
 	text, err := os.ReadFile("testdata/scipy.json")
 	if err == nil {
@@ -37,23 +33,20 @@ func TestAgreesWithSciPy(t *testing.T) {
 		t.Fatal("cannot read the reference: ", err)
 	}
 	for _, c := range reference.Means {
-		s, m := Study{Labels: c.Labels, Classes: 3, Seed: 1}, named(t, c.Measure)
-		runs := []Run{{Answers: c.Answers[0]}, {Answers: c.Answers[1]}}
-		values := s.Bootstrap(runs, []metrics.Measure{m})
-		differences := make([]float64, Draws)
-		for i := range differences {
-			differences[i] = values[0][0][i] - values[1][0][i]
-		}
-		for _, pair := range [][2]Interval{{Percentile(values[0][0]), c.Interval}, {Percentile(differences), c.Difference}} {
+		s, m := Study{Classify: c.Measure == "accuracy", Labels: c.Labels, Classes: slices.Max(c.Labels) + 1, Seed: 1}, named(t, c.Measure)
+		a, b := Run{Answers: c.Answers[0], Rounds: 9}, Run{Answers: c.Answers[1], Rounds: 9}
+		values := s.Bootstrap([]Entrant{{a}, {b}}, []metrics.Measure{m})
+		difference := s.Subtract(plainly(s, a, m)-plainly(s, b, m), values[0][0], values[1][0])
+		for _, pair := range [][2]Interval{{s.Interval(plainly(s, a, m), values[0][0]), c.Interval}, {difference.Interval(), c.Difference}} {
 			got, want := pair[0], pair[1]
-			// A bound's standard error is 0.7% of the width, and accuracy moves in steps of 3% of it.
-			if slack := 0.04 * (want[1] - want[0]); math.Abs(got[0]-want[0]) > slack || math.Abs(got[1]-want[1]) > slack {
+			// SciPy has no phantoms, and accuracy moves in steps of 3% of the width.
+			if slack := 0.07 * (want[1] - want[0]); math.Abs(got[0]-want[0]) > slack || math.Abs(got[1]-want[1]) > slack {
 				t.Errorf("%s: interval %v, SciPy's %v", c.Measure, got, want)
 			}
 			t.Logf("%s: interval %.4f, SciPy's %.4f", c.Measure, got, want)
 		}
-		p := s.Test(runs, m)[0][1]
-		if !agrees(p, c.P) {
+		p := difference.P()
+		if math.Abs(p-c.P) > 0.03 {
 			t.Errorf("%s: p = %v, SciPy's %v", c.Measure, p, c.P)
 		}
 		t.Logf("%s: p = %.4f, SciPy's %.4f", c.Measure, p, c.P)
@@ -61,17 +54,14 @@ func TestAgreesWithSciPy(t *testing.T) {
 	if got := Tau(reference.Tau.X, reference.Tau.Y); !near(got, reference.Tau.Tau) {
 		t.Errorf("tau = %v, SciPy's %v", got, reference.Tau.Tau)
 	}
-	if got, want := Percentile(reference.Percentile.Values), reference.Percentile.Interval; !near(got[0], want[0]) || !near(got[1], want[1]) {
-		t.Errorf("percentiles %v, NumPy's %v", got, want)
-	}
 }
 
 func TestIntervalOfF1AtERiskSize(t *testing.T) {
-	s, run := Study{Labels: make([]int, 1400), Seed: 1}, Run{Answers: make([]int, 1400)}
+	s, run := Study{Labels: make([]int, 1400), Classes: 2, Seed: 1}, Run{Answers: make([]int, 1400)}
 	copy(s.Labels, slices.Repeat([]int{1}, 98))
 	copy(run.Answers[98-73:], slices.Repeat([]int{1}, 73+34))
-	got := Percentile(s.Bootstrap([]Run{run}, []metrics.Measure{named(t, "f1")})[0][0])
-	if math.Abs(got[0]-0.644) > 0.004 || math.Abs(got[1]-0.777) > 0.004 {
+	got := s.Interval(146.0/205, s.Bootstrap([]Entrant{{run}}, []metrics.Measure{named(t, "f1")})[0][0])
+	if math.Abs(got[0]-0.644) > 0.008 || math.Abs(got[1]-0.777) > 0.008 {
 		t.Errorf("73 true and 34 false positives give %v, want about 0.644 to 0.777", got)
 	}
 }
@@ -80,14 +70,6 @@ func TestHolm(t *testing.T) {
 	got, want := Holm([]float64{0.01, 0.04, 0.03, 0.005, 0.6, 0.7}), []float64{0.05, 0.12, 0.12, 0.03, 1, 1}
 	if !slices.EqualFunc(got, want, near) {
 		t.Errorf("got %v, want %v", got, want)
-	}
-}
-
-func TestThereAreAlwaysEnoughSwapsToPassHolm(t *testing.T) {
-	for _, tests := range []int{1, 499, 500, 501, 1891, 11175} {
-		if swaps := Swaps(tests); swaps < Draws || float64(tests)*(1/float64(swaps+1)) > Alpha {
-			t.Errorf("%d tests get %d swaps", tests, swaps)
-		}
 	}
 }
 

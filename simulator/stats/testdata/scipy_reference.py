@@ -66,12 +66,10 @@ def accuracy() -> dict[str, object]:
 
 def main() -> None:
     x, y = rng.integers(1, 7, (2, 15))
-    values = rng.random(37).round(3)
     reference = {
         "scipy": scipy.__version__,
         "means": [erde5(), accuracy()],
         "tau": {"x": x.tolist(), "y": y.tolist(), "tau": float(stats.kendalltau(x, y).statistic)},
-        "percentile": {"values": values.tolist(), "interval": np.percentile(values, [2.5, 97.5]).tolist()},
     }
     Path("scipy.json").write_text(json.dumps(reference, separators=(",", ":")) + "\n")
 
