@@ -46,7 +46,10 @@ func Read(path string) (*Trace, error) {
 }
 
 // Write stores a trace at once: the file is there whole or not at all.
-func Write(path string, t *Trace) error {
+func Write(path string, t *Trace) error { return renameio.WriteFile(path, t.Encode(), 0o666) }
+
+// Encode gives the bytes of the trace's file. Equal traces give equal bytes.
+func (t *Trace) Encode() []byte {
 	data := encodeHeader(t)
 	for _, step := range t.Steps() {
 		data = appendRecord(data, encodeStep(step))
@@ -54,7 +57,7 @@ func Write(path string, t *Trace) error {
 	if t.Finished {
 		data = appendRecord(data, nil)
 	}
-	return renameio.WriteFile(path, data, 0o666)
+	return data
 }
 
 func encodeHeader(t *Trace) []byte {

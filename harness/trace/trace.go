@@ -11,7 +11,7 @@ import (
 
 // A Trace is a run's answers on one collection.
 type Trace struct {
-	// Classes names a classifier's scores. It is nil for early detection, with one score a post.
+	// Classes names the scores of a post. It is nil where a post has just one.
 	Classes  []string
 	Subjects []History
 	// Rounds is the last round answered.
@@ -22,10 +22,10 @@ type Trace struct {
 
 // A History is a run's answers on one subject.
 type History struct {
-	// Scores holds a score for each scored round or, for a classifier, for each class.
+	// Scores holds [Trace.Width] numbers for each scored round.
 	Scores []float64
-	// At holds the round of each score where a submitted log left rounds out. Otherwise it is nil
-	// and the scores are those of rounds 1, 2, 3 and so on.
+	// At lists the scored rounds where a submitted log left some out. Otherwise it is nil, and they
+	// are 1, 2, 3 and so on.
 	At []int
 	// Alert is the round of the run's own first alert, or 0.
 	Alert int
@@ -70,8 +70,8 @@ func (t *Trace) Add(step Step) {
 
 // Add appends the scores of a round later than those that the history has.
 func (h *History) Add(round int, scores ...float64) {
-	if h.At == nil && round != len(h.Scores)+1 {
-		h.At = make([]int, len(h.Scores))
+	if scored := len(h.Scores) / len(scores); h.At == nil && round != scored+1 {
+		h.At = make([]int, scored)
 		for i := range h.At {
 			h.At[i] = i + 1
 		}
@@ -82,7 +82,7 @@ func (h *History) Add(round int, scores ...float64) {
 	h.Scores = append(h.Scores, scores...)
 }
 
-// Round is the round of the i-th score.
+// Round is the i-th scored round.
 func (h History) Round(i int) int {
 	if h.At != nil {
 		return h.At[i]
@@ -90,27 +90,42 @@ func (h History) Round(i int) int {
 	return i + 1
 }
 
-// ScoreAfter is the latest score up to a round, or NaN if there is none.
+// scoredBy counts the scored rounds up to a round.
+func (h History) scoredBy(round, width int) int {
+	if h.At == nil {
+		return min(round, len(h.Scores)/width)
+	}
+	n, _ := slices.BinarySearch(h.At, round+1)
+	return n
+}
+
+// After gives a subject's latest scores up to a round, or none.
+func (t *Trace) After(subject, round int) []float64 {
+	h, width := t.Subjects[subject], t.Width()
+	n := h.scoredBy(round, width)
+	return h.Scores[max(0, n-1)*width : n*width]
+}
+
+// ScoreAfter is the latest score up to a round, or NaN if there is none. It is for one score a post.
 func (h History) ScoreAfter(round int) float64 {
-	n := min(round, len(h.Scores))
-	if h.At != nil {
-		n, _ = slices.BinarySearch(h.At, round+1)
+	if n := h.scoredBy(round, 1); n > 0 {
+		return h.Scores[n-1]
 	}
-	if n == 0 {
-		return math.NaN()
-	}
-	return h.Scores[n-1]
+	return math.NaN()
 }
 
 // ScoresAfter gives every subject's latest score up to a round. It is nil where the run has no
-// ranking: beyond its last round, or before its first score.
+// ranking: beyond its last round, before its first score, or with several scores a post.
 func (t *Trace) ScoresAfter(round int) []float64 {
+	if round > t.Rounds || t.Width() > 1 {
+		return nil
+	}
 	scores, scored := make([]float64, len(t.Subjects)), false
 	for i, h := range t.Subjects {
 		scores[i] = h.ScoreAfter(round)
 		scored = scored || !math.IsNaN(scores[i])
 	}
-	if round > t.Rounds || !scored {
+	if !scored {
 		return nil
 	}
 	return scores
@@ -125,11 +140,13 @@ func (t *Trace) Alerts() []int {
 	return alerts
 }
 
-// Predictions gives each subject's class, as an index into Classes: the first with the highest score.
+// Predictions gives each subject's class, as an index into Classes: the first with the highest of
+// its last scores. Every subject must have some.
 func (t *Trace) Predictions() []int {
 	predicted := make([]int, len(t.Subjects))
-	for i, h := range t.Subjects {
-		predicted[i] = slices.Index(h.Scores, slices.Max(h.Scores))
+	for i := range t.Subjects {
+		last := t.After(i, t.Rounds)
+		predicted[i] = slices.Index(last, slices.Max(last))
 	}
 	return predicted
 }

@@ -1,8 +1,10 @@
 package trace
 
 import (
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -97,4 +99,47 @@ func FuzzDecode(f *testing.F) {
 			t.Errorf("read %d of %d bytes", size, len(data))
 		}
 	})
+}
+
+func TestAnyScoresReadBackAsTheyWereAdded(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 300 {
+		classes, subjects := []string{"a", "b", "c", "d"}[:random.IntN(5)], 1+random.IntN(4)
+		made, latest := New(subjects, classes), make([][]float64, subjects)
+		var steps []Step
+		var after [][][]float64
+		for round := range 1 + random.IntN(8) {
+			step := Step{Round: round + 1}
+			for subject := range subjects {
+				if round > 0 && random.IntN(4) == 0 {
+					continue
+				}
+				latest[subject] = make([]float64, made.Width())
+				for k := range latest[subject] {
+					latest[subject][k] = random.Float64()
+				}
+				step.Subjects, step.Scores = append(step.Subjects, subject), append(step.Scores, latest[subject]...)
+			}
+			made.Add(step)
+			steps, after = append(steps, step), append(after, slices.Clone(latest))
+		}
+		read, _, err := decode(made.Encode())
+		if err != nil {
+			t.Fatal(err)
+		}
+		said := slices.DeleteFunc(steps, func(s Step) bool { return s.Subjects == nil && s.Round < made.Rounds })
+		if diff := cmp.Diff(said, read.Steps()); diff != "" {
+			t.Fatalf("%d classes: %s", len(classes), diff)
+		}
+		for subject, last := range latest {
+			for i := range after {
+				if got := read.After(subject, i+1); !slices.Equal(got, after[i][subject]) {
+					t.Fatalf("after round %d: got %v, want %v", i+1, got, after[i][subject])
+				}
+			}
+			if class := read.Predictions()[subject]; last[class] != slices.Max(last) {
+				t.Fatalf("class %d of %v", class, last)
+			}
+		}
+	}
 }

@@ -35,6 +35,8 @@ type Campaign struct {
 	Train, Validation *Set // nil if there is none
 	Tests             []Set
 	Runs              []Run
+	// Names are those of all the file's runs, whichever are kept.
+	Names []string
 }
 
 // maxFile is the limit on a campaign file, in bytes.
@@ -86,7 +88,7 @@ func (c *Campaign) read(top *section, order crossOrder) error {
 	if err := c.readSets(train, validation, tests); err != nil {
 		return err
 	}
-	if c.Validation != nil || c.Task == task.Classify {
+	if c.Validation != nil || !c.Task.Rounds {
 		if holdoutGiven && c.Holdout > 0 {
 			return errors.New("holdout is for early detection without a [validation] set; remove it")
 		}
@@ -118,7 +120,7 @@ func (c *Campaign) readParams(table map[string]any) error {
 
 // Board is an empty board under the campaign's rules.
 func (c *Campaign) Board(name string, truth collection.Truth) result.Board {
-	return result.Board{Name: name, Task: c.Task, Truth: truth, Params: c.Params, RankBy: c.RankBy, Seed: c.Seed}
+	return result.Board{Name: name, Task: c.Task, Truth: truth, Params: c.Params, RankBy: c.RankBy, Seed: c.Seed, RulesOf: c.Path}
 }
 
 // Keep drops all runs but those named. A name also stands for the runs crossed from it.
@@ -126,13 +128,9 @@ func (c *Campaign) Keep(names []string) error {
 	if len(names) == 0 {
 		return nil
 	}
-	all := make([]string, len(c.Runs))
-	for i, run := range c.Runs {
-		all[i] = run.Name
-	}
 	for _, name := range names {
 		if !slices.ContainsFunc(c.Runs, func(run Run) bool { return run.Name == name || run.group == name }) {
-			return c.Errorf("has no run %q (it has: %s)", name, textfile.Some(all))
+			return c.Errorf("has no run %q (it has: %s)", name, textfile.Some(c.Names))
 		}
 	}
 	c.Runs = slices.DeleteFunc(c.Runs, func(run Run) bool { return !slices.Contains(names, run.Name) && !slices.Contains(names, run.group) })

@@ -14,7 +14,6 @@ import (
 	"earlymark/harness/metrics"
 	"earlymark/harness/schedule"
 	"earlymark/harness/sdk"
-	"earlymark/harness/task"
 	"earlymark/harness/tune"
 	"earlymark/simulator/result"
 )
@@ -72,10 +71,10 @@ func (c *Campaign) readRuns(tables []map[string]any, order crossOrder) error {
 			if err != nil {
 				return fmt.Errorf("run %q: %w", run.Name, err)
 			}
-			if slices.ContainsFunc(c.Runs, func(other Run) bool { return other.Name == run.Name }) {
+			if slices.Contains(c.Names, run.Name) {
 				return fmt.Errorf("two runs are named %q; give each a name of its own", run.Name)
 			}
-			c.Runs = append(c.Runs, run)
+			c.Runs, c.Names = append(c.Runs, run), append(c.Names, run.Name)
 		}
 	}
 	return nil
@@ -135,7 +134,7 @@ func (c *Campaign) checkSystem(run Run) error {
 		return errors.New("train_subjects must be at least 2")
 	case run.Trained != "" && (run.TrainSubjects > 0 || run.Undersample > 0):
 		return errors.New("is trained already, so train_subjects and undersample would do nothing; remove them")
-	case run.Undersample > 0 && c.Task == task.Classify:
+	case run.Undersample > 0 && !c.Task.Rounds:
 		return errors.New("undersample is for early detection; remove it")
 	}
 	return nil
@@ -143,7 +142,7 @@ func (c *Campaign) checkSystem(run Run) error {
 
 func (c *Campaign) checkTuning(run Run) error {
 	switch {
-	case c.Task == task.Classify && (run.Tune != "" || run.Schedule.Values != nil):
+	case !c.Task.Rounds && (run.Tune != "" || run.Schedule.Values != nil):
 		return errors.New("schedule and tune are for early detection; a classifier's highest score wins")
 	case run.Tune == "" && (run.Grid != nil || run.Kinds != nil):
 		return errors.New(`grid and kinds need a measure to tune for, such as tune = "erde50"`)

@@ -85,7 +85,7 @@ func (c *Campaign) readSet(name string, table map[string]any) (*Set, error) {
 		return nil, errors.New("posts is missing: a file, a folder, or a list of either")
 	case generate == nil:
 		return set, nil
-	case set.Source.Posts != nil || set.Source.Truth != "" || set.Source.Skip != nil || c.Task == task.Classify:
+	case set.Source.Posts != nil || set.Source.Truth != "" || set.Source.Skip != nil || !c.Task.Rounds:
 		return nil, errors.New("synth makes the posts and labels of an early-detection set, and goes with no key but name")
 	}
 	g, usual := newSection(generate), synth.Usual()

@@ -17,12 +17,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"earlymark/simulator/result"
+	"earlymark/simulator/store"
 )
 
 // Exit statuses.
 const (
 	exitDone        = 0
-	exitFailed      = 1 // a run failed, or a check found a difference
+	exitFailed      = 1 // a run failed, a check found a difference, or results could not be written
 	exitBadInput    = 2
 	exitInterrupted = 130
 )
@@ -49,6 +50,9 @@ func Main(args []string, stdout, stderr io.Writer) int {
 		fmt.Fprintln(stderr, "earlymark: interrupted; the same command resumes")
 		return exitInterrupted
 	case errors.Is(err, errFailed):
+		return exitFailed
+	case store.IsUnwritten(err):
+		fmt.Fprintln(stderr, "earlymark:", err)
 		return exitFailed
 	default:
 		fmt.Fprintln(stderr, "earlymark:", err)
@@ -80,6 +84,12 @@ func (a *app) root() *cobra.Command {
 // note tells the user something beside the results.
 func (a *app) note(format string, args ...any) {
 	fmt.Fprintf(a.stderr, "note: "+format+"\n", args...)
+}
+
+func (a *app) notes(notes []string) {
+	for _, note := range notes {
+		a.note("%s", note)
+	}
 }
 
 // failIf ends a command as failed if there are failures to tell of, and otherwise with err.

@@ -2,13 +2,13 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/spf13/cobra"
 
 	"earlymark/simulator/campaign"
 	"earlymark/simulator/result"
+	"earlymark/simulator/store"
 )
 
 func (a *app) runCommand() *cobra.Command {
@@ -57,7 +57,8 @@ func (a *app) runCampaign(ctx context.Context, c *campaign.Campaign, how *runnin
 		return err
 	}
 	// The boards are shown even if they cannot be stored.
-	err = errors.Join(a.save(how.Out, boards...), a.writeSubmissions(how.Out, boards))
+	notes, err := (&store.Store{Dir: how.Out}).SaveCampaign(c.Path, c.Names, boards)
+	a.notes(notes)
 	shown := a.show(v, boards)
 	if err != nil {
 		return err

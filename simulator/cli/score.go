@@ -14,6 +14,7 @@ import (
 	"earlymark/harness/task"
 	"earlymark/harness/textfile"
 	"earlymark/simulator/result"
+	"earlymark/simulator/store"
 )
 
 func (a *app) scoreCommand() *cobra.Command {
@@ -44,7 +45,8 @@ func (a *app) scoreCommand() *cobra.Command {
 				return err
 			}
 			if out != "" {
-				if err := a.save(out, b); err != nil {
+				notes, err := (&store.Store{Dir: out}).Save(b)
+				if a.notes(notes); err != nil {
 					return err
 				}
 			}
@@ -71,7 +73,7 @@ func (a *app) readSubmissions(b result.Board, paths []string, columns table.Colu
 		if other, taken := named[name]; taken {
 			return nil, fmt.Errorf("%s and %s would both be the run %q; rename one", other, path, name)
 		}
-		named[name], runs[i] = path, result.Entry{Name: name, Provenance: result.NewProvenance(result.FromFile)}
+		named[name], runs[i] = path, result.Entry{Name: name, Origin: path, Provenance: result.NewProvenance(result.FromFile)}
 		if team, _, numbered := strings.Cut(name, "#"); numbered {
 			runs[i].Team = team
 		}

@@ -133,5 +133,6 @@ func submit(ctx context.Context, r *runner.Runner, config client.Config) (report
 		}
 		report += fmt.Sprintf("\nRun %d, %q: %s in %s", n, run.Name, textfile.Count(alerts, "alert"), textfile.Count(run.Trace.Rounds, "round"))
 	}
-	return report, r.Store.Save(board)
+	_, err = r.Store.Save(board)
+	return report, err
 }

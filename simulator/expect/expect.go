@@ -39,7 +39,7 @@ type File struct {
 func Of(boards []result.Board, tolerance float64) File {
 	f := File{Format: format, Tolerance: tolerance, Boards: map[string]map[string]map[string]*float64{}}
 	for _, b := range boards {
-		if b.Truth.Classes == nil {
+		if !b.Labelled() {
 			continue
 		}
 		f.Boards[b.Name] = map[string]map[string]*float64{}

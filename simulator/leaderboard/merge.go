@@ -45,11 +45,8 @@ func Merge(folders []Folder) (boards []result.Board, notes []string, err error) 
 			}
 			first.Posts = cmp.Or(first.Posts, p.Posts)
 		}
-		var renamed []string
-		if first.Runs, renamed = gather(set); renamed != nil {
-			notes = append(notes, "different runs have the same name, so each is shown with its origin: "+strings.Join(renamed, ", "))
-		}
-		boards = append(boards, first.Board)
+		first.Runs = gather(set)
+		boards, notes = append(boards, first.Board), append(notes, result.TellApart(first.Runs)...)
 	}
 	return boards, notes, nil
 }
@@ -136,38 +133,21 @@ func refuseStrangers(folders []Folder, sets [][]part) error {
 		x.Name, x.dir, y.Name, y.dir, difference(x.Board, y.Board))
 }
 
-// gather lists a run once however often it is stored, and tells namesakes apart by their origin.
-func gather(set []part) (runs []result.Entry, renamed []string) {
-	var origins []string
-	namesakes := map[string]int{}
+// gather lists a run once however often it is stored, with its folder or board as its origin.
+func gather(set []part) (runs []result.Entry) {
+	oneFolder := !slices.ContainsFunc(set, func(p part) bool { return p.dir != set[0].dir })
 	for _, p := range set {
-		origin := p.dir
-		if !slices.ContainsFunc(set, func(other part) bool { return other.dir != p.dir }) {
-			origin = p.Name
-		}
 		for _, run := range p.Runs {
-			if !slices.ContainsFunc(runs, func(other result.Entry) bool { return sameRun(run, other) }) {
-				runs, origins = append(runs, run), append(origins, origin)
-				namesakes[run.Name]++
+			if run.Origin = p.dir; oneFolder {
+				run.Origin = p.Name
+			}
+			same := func(other result.Entry) bool {
+				return run.Name == other.Name && reflect.DeepEqual(run.Outcome(), other.Outcome()) && reflect.DeepEqual(run.Trace, other.Trace)
+			}
+			if !slices.ContainsFunc(runs, same) {
+				runs = append(runs, run)
 			}
 		}
 	}
-	for i, run := range runs {
-		if namesakes[run.Name] > 1 {
-			name := fmt.Sprintf("%s (%s)", run.Name, origins[i])
-			for n := 2; namesakes[name] > 0; n++ {
-				name = fmt.Sprintf("%s (%s, %d)", run.Name, origins[i], n)
-			}
-			runs[i].Name, namesakes[name], renamed = name, 1, append(renamed, name)
-		}
-	}
-	return runs, renamed
-}
-
-// sameRun compares the traces themselves, since a plugin that is not deterministic gives different
-// ones under one key.
-func sameRun(x, y result.Entry) bool {
-	return x.Name == y.Name && x.Team == y.Team && x.Error == y.Error && x.TraceKey == y.TraceKey &&
-		(Row{Entry: x}).Unconfined() == (Row{Entry: y}).Unconfined() &&
-		reflect.DeepEqual(x.Schedule, y.Schedule) && reflect.DeepEqual(x.Trace, y.Trace)
+	return runs
 }

@@ -3,6 +3,7 @@
 package result
 
 import (
+	"slices"
 	"time"
 
 	"earlymark/harness/collection"
@@ -25,9 +26,26 @@ type Board struct {
 	RankBy string         `json:"rank_by"`
 	// Seed drives resampling.
 	Seed int64 `json:"seed"`
+	// RulesOf is the path of the campaign, or of the truth given to score, whose command set Params,
+	// RankBy and Seed. It is empty if none did.
+	RulesOf string `json:"rules_of,omitempty"`
 	// Saved is when the board was last stored.
 	Saved time.Time `json:"saved,omitzero"`
-	Runs  []Entry   `json:"-"`
+
+	Runs []Entry `json:"-"`
+	// Earlier are the stored runs with results that have been replaced, or that their campaign no
+	// longer has. They are numbered from the oldest, as in "bow@1".
+	Earlier []Entry `json:"-"`
+	// Dropped says that all the runs are of campaigns that no longer have this test set.
+	Dropped bool `json:"-"`
+}
+
+// Labelled reports whether the board can be ranked.
+func (b Board) Labelled() bool { return b.Truth.Classes != nil }
+
+// Failed reports whether any run on the board has failed.
+func (b Board) Failed() bool {
+	return slices.ContainsFunc(b.Runs, func(e Entry) bool { return e.Error != "" })
 }
 
 // Measures lists the measures of the board's task.
@@ -42,12 +60,20 @@ func (b Board) Decide(e Entry) task.Decisions {
 type Entry struct {
 	Name string `json:"name"`
 	Team string `json:"team,omitempty"`
+	// Origin is the path of the campaign or of the submitted file, which tells namesakes apart. On a
+	// stored board it starts from the results folder, so that both can move together. It is empty
+	// for a run played against a server, and where it was not recorded.
+	Origin string `json:"origin,omitempty"`
+	// Saved is when this version of the run was last stored.
+	Saved time.Time `json:"saved,omitzero"`
 	// Error says why the run failed. A failed run has no trace.
 	Error string `json:"error,omitempty"`
 	// TraceKey names the trace in the store.
 	TraceKey string `json:"trace,omitempty"`
 	// Trace is not Finished for a team that is still playing or has stopped early.
 	Trace *trace.Trace `json:"-"`
+	// Partial says that the trace was unfinished when it was stored, and so has not just lost its end.
+	Partial bool `json:"partial,omitempty"`
 	// Schedule is nil where the run sent decisions or classes of its own.
 	Schedule *schedule.Schedule `json:"schedule,omitempty"`
 	// Axes are the values that a crossed run stands for, in the campaign's order.

@@ -68,7 +68,7 @@ func dropDrafts(path string) {
 }
 
 func (r *Runner) publish(key string, t *trace.Trace, cost result.Cost) error {
-	if err := r.Store.PutTrace(key, t, cost); err != nil {
+	if err := r.Store.PutStep(key, t, cost); err != nil {
 		return err
 	}
 	dropDrafts(r.Store.JournalPath(key))

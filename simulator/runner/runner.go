@@ -125,7 +125,7 @@ func (r *Runner) test(ctx context.Context, run *Run, test *Set, entry result.Ent
 		entry.Error = err.Error()
 		return entry
 	}
-	entry.TraceKey, entry.Trace, entry.Replay = replayed.Key, replayed.Trace, replayed.Cost
+	entry.Trace, entry.Replay = replayed.Trace, replayed.Cost
 	return entry
 }
 

@@ -68,7 +68,7 @@ func (r *Runner) merge(ctx context.Context, run *Run, set *Set, shards []replay.
 		}
 	}
 	whole := replay.Merge(set.Collection, traces)
-	if err := r.Store.PutTrace(key, whole, cost); err != nil {
+	if err := r.Store.PutStep(key, whole, cost); err != nil {
 		return Replayed{}, failed("in replay", err)
 	}
 	for _, part := range parts {

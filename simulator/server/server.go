@@ -170,7 +170,7 @@ func (s *Server) save(teams ...*team) error {
 	if len(saved) == 0 {
 		return nil
 	}
-	if err := s.store.Save(board); err != nil {
+	if _, err := s.store.Save(board); err != nil {
 		return err
 	}
 	for t, version := range saved {

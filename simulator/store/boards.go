@@ -7,16 +7,15 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
+	"reflect"
 	"slices"
 	"strings"
-	"time"
 
-	"golang.org/x/sync/errgroup"
-
-	"earlymark/harness/trace"
 	"earlymark/simulator/result"
 )
+
+// A board is a folder with a file for each version of each run. Saving only adds to it, and which
+// versions are current is worked out on reading, so commands need no lock and none loses another's work.
 
 // boardDir depends on the test set, so that campaigns which share a results folder and a board's
 // name do not mix.
@@ -26,154 +25,127 @@ func (s *Store) boardDir(b result.Board) string {
 
 func hash(b result.Board) string { return Key(b.Task, b.Truth, b.Posts)[:12] }
 
-// Effects says what saving a board would do to the others' runs and names.
-func (s *Store) Effects(b result.Board) []string {
-	var effects []string
-	own := s.boardDir(b)
-	_, err := os.Stat(own)
-	isNew := err != nil
-	paths, _ := list(filepath.Join(s.Dir, "boards")) // what cannot be read is not affected
-	for _, path := range paths {
-		if !strings.HasPrefix(filepath.Base(path), FileName(b.Name)+"-") {
-			continue
-		}
-		old, err := loadBoard(path)
-		if err != nil || old.Name != b.Name {
-			continue
-		}
-		othersStay := slices.ContainsFunc(old.Runs, func(r result.Entry) bool {
-			return !slices.ContainsFunc(b.Runs, func(ours result.Entry) bool { return ours.Name == r.Name })
-		})
-		if path == own && othersStay && Key(old.Params, old.RankBy) != Key(b.Params, b.RankBy) {
-			effects = append(effects, fmt.Sprintf("board %q in %s had other rules; its earlier runs are now scored and ranked by these too", b.Name, s.Dir))
-		}
-		samePosts := old.Posts == b.Posts || old.Posts == "" || b.Posts == ""
-		if isNew && (!samePosts || Key(old.Truth) != Key(b.Truth)) {
-			effects = append(effects, fmt.Sprintf("%s has an earlier board %q on other posts or labels; it stays, as %q", s.Dir, b.Name, b.Name+"-"+hash(old)))
-		}
-	}
-	return effects
+// alike reports whether two boards are shown as one. Submitted files know only the truth, and go with any posts.
+func alike(x, y result.Board) bool {
+	return x.Name == y.Name && x.Task == y.Task && (x.Posts == y.Posts || x.Posts == "" || y.Posts == "") && reflect.DeepEqual(x.Truth, y.Truth)
 }
 
-// Save stores a board and its runs, in place of any of the same name; other runs on it stay.
-// A trace that has no key yet is stored too.
-func (s *Store) Save(b result.Board) error {
-	dir := s.boardDir(b)
-	if err := os.MkdirAll(filepath.Join(dir, "runs"), 0o777); err != nil {
-		return err
-	}
-	b.Saved = time.Now().UTC()
-	if err := WriteJSON(filepath.Join(dir, "board.json"), b); err != nil {
-		return err
-	}
-	var group errgroup.Group
-	group.SetLimit(8) // each write waits for the disk
-	for _, run := range b.Runs {
-		group.Go(func() error {
-			if run.Trace != nil && run.TraceKey == "" {
-				run.TraceKey = Key(run.Trace)
-				if err := trace.Write(s.TracePath(run.TraceKey), run.Trace); err != nil {
-					return err
-				}
-			}
-			return WriteJSON(filepath.Join(dir, "runs", FileName(run.Name)+".json"), run)
-		})
-	}
-	return group.Wait()
-}
-
-// Load reads every board of a results folder, by name, with its runs, by name, and their traces.
-// Of boards that share a name the latest keeps it, and the others get their hash after it.
+// Load reads a results folder's boards with the traces of their current runs.
 func Load(dir string) ([]result.Board, error) {
 	s := &Store{Dir: dir}
-	paths, err := list(filepath.Join(dir, "boards"))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	boards, err := s.Boards()
+	if err == nil && boards == nil {
+		err = fmt.Errorf("%s holds no results; name the folder that run, score or serve wrote with --out", dir)
+	}
+	for _, b := range boards {
+		s.LoadTraces(b)
+	}
+	return boards, err
+}
+
+// Boards reads every board, by name, with its runs, by name, and without their traces. Of different
+// test sets that share a name the latest keeps it, and the others get their hash after it.
+func (s *Store) Boards() ([]result.Board, error) {
+	boards, err := s.current()
+	for i := len(boards) - 1; i >= 0; i-- {
+		if i > 0 && boards[i].Name == boards[i-1].Name {
+			boards[i].Name += "-" + hash(boards[i])
+		}
+		result.TellApart(boards[i].Runs)
+		slices.SortFunc(boards[i].Runs, func(x, y result.Entry) int { return cmp.Compare(x.Name, y.Name) })
+	}
+	return boards, err
+}
+
+// Find gives the stored board that b would join, if there is one.
+func (s *Store) Find(b result.Board) (stored result.Board, found bool) {
+	boards, _ := s.current() // what cannot be read is not joined
+	return find(boards, b)
+}
+
+func find(boards []result.Board, b result.Board) (result.Board, bool) {
+	if i := slices.IndexFunc(boards, func(other result.Board) bool { return alike(b, other) }); i >= 0 {
+		return boards[i], true
+	}
+	return result.Board{}, false
+}
+
+// current is Boards under the names that they and their runs were saved with.
+func (s *Store) current() ([]result.Board, error) {
+	stored, err := s.readBoards()
+	if err != nil {
 		return nil, err
 	}
-	var boards []result.Board
-	for _, path := range paths {
-		b, err := loadBoard(path)
+	holds, err := s.readHoldings()
+	if err != nil {
+		return nil, err
+	}
+	var live, dropped, boards []result.Board
+	slices.SortStableFunc(stored, func(x, y result.Board) int { return y.Saved.Compare(x.Saved) })
+	for _, b := range stored {
+		if b = holds.divide(b); b.Dropped {
+			dropped = append(dropped, b)
+		} else if i := slices.IndexFunc(live, func(later result.Board) bool { return alike(later, b) }); i >= 0 {
+			into := &live[i]
+			into.Runs, into.Earlier, into.Posts = append(into.Runs, b.Runs...), append(into.Earlier, b.Earlier...), cmp.Or(into.Posts, b.Posts)
+		} else {
+			live = append(live, b)
+		}
+	}
+	for _, b := range append(live, dropped...) {
+		b.Runs, b.Earlier = latest(b)
+		boards = append(boards, b)
+	}
+	slices.SortStableFunc(boards, func(x, y result.Board) int { return cmp.Compare(x.Name, y.Name) })
+	return boards, nil
+}
+
+// readBoards gives each board's folder as it is, with all versions among its Runs.
+func (s *Store) readBoards() (boards []result.Board, err error) {
+	dirs, err := list(filepath.Join(s.Dir, "boards"))
+	for _, dir := range dirs {
+		b, err := ReadJSON[result.Board](filepath.Join(dir, "board.json"))
 		if errors.Is(err, fs.ErrNotExist) { // another command is just making it
 			continue
 		}
 		if err != nil {
 			return nil, err
 		}
+		if b.Runs, err = readVersions(dir); err != nil {
+			return nil, err
+		}
 		boards = append(boards, b)
 	}
-	if len(boards) == 0 {
-		return nil, fmt.Errorf("%s holds no results; name the folder that run, score or serve wrote with --out", dir)
-	}
-	slices.SortStableFunc(boards, func(a, b result.Board) int { return cmp.Or(cmp.Compare(a.Name, b.Name), b.Saved.Compare(a.Saved)) })
-	for i := len(boards) - 1; i > 0; i-- {
-		if boards[i].Name == boards[i-1].Name {
-			boards[i].Name += "-" + hash(boards[i])
-		}
-	}
-	return boards, s.loadTraces(boards)
+	return boards, err
 }
 
-func loadBoard(dir string) (result.Board, error) {
-	b, err := ReadJSON[result.Board](filepath.Join(dir, "board.json"))
-	if err != nil {
-		return b, err
-	}
+// unreadable is the source of the failed entry that stands for a file which cannot be read.
+const unreadable result.Source = "unreadable"
+
+func readVersions(dir string) (versions []result.Entry, err error) {
 	paths, err := list(filepath.Join(dir, "runs"))
-	if err != nil {
-		return b, err
-	}
 	for _, path := range paths {
-		run, err := ReadJSON[result.Entry](path)
+		e, err := ReadJSON[result.Entry](path)
 		if err != nil {
-			return b, err
+			e = result.Entry{Name: filepath.Base(path), Error: "cannot be read: " + err.Error(), Provenance: result.Provenance{Source: unreadable}}
 		}
-		b.Runs = append(b.Runs, run)
+		if !errors.Is(err, fs.ErrNotExist) {
+			versions = append(versions, e)
+		}
 	}
-	slices.SortFunc(b.Runs, func(x, y result.Entry) int { return cmp.Compare(x.Name, y.Name) })
-	return b, nil
+	return versions, err
 }
 
-// list leaves out hidden files, which unfinished writes are.
-func list(dir string) ([]string, error) {
+// list leaves out hidden files, which unfinished writes are. A folder that is not there is empty.
+func list(dir string) (paths []string, err error) {
 	entries, err := os.ReadDir(dir)
-	var paths []string
 	for _, entry := range entries {
 		if !strings.HasPrefix(entry.Name(), ".") {
 			paths = append(paths, filepath.Join(dir, entry.Name()))
 		}
 	}
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
 	return paths, err
-}
-
-func (s *Store) loadTraces(boards []result.Board) error {
-	type user struct {
-		run      *result.Entry
-		subjects int
-	}
-	users := map[string][]user{}
-	for _, b := range boards {
-		for i, run := range b.Runs {
-			if run.Error == "" {
-				users[run.TraceKey] = append(users[run.TraceKey], user{&b.Runs[i], len(b.Truth.IDs)})
-			}
-		}
-	}
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for key, users := range users {
-		group.Go(func() error {
-			t, err := trace.Read(s.TracePath(key))
-			for _, u := range users {
-				if err == nil && (len(t.Subjects) != u.subjects || !t.Finished && u.run.Provenance.Source != result.FromServer) {
-					err = fmt.Errorf("%s is damaged; repeat the run", s.TracePath(key))
-				}
-				if err != nil {
-					return fmt.Errorf("run %q: %w", u.run.Name, err)
-				}
-				u.run.Trace = t
-			}
-			return nil
-		})
-	}
-	return group.Wait()
 }

@@ -6,9 +6,11 @@
 package store
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
+	"syscall"
 )
 
 // A Store is a results folder. Several processes may use one at a time.
@@ -18,7 +20,10 @@ type Store struct{ Dir string }
 func Create(dir string) (*Store, error) {
 	for _, part := range []string{"boards", "models", "traces", "logs", "locks"} {
 		if err := os.MkdirAll(filepath.Join(dir, part), 0o777); err != nil {
-			return nil, fmt.Errorf("cannot make the results folder: %w", err)
+			if err = fmt.Errorf("cannot make the results folder: %w", err); errors.Is(err, syscall.ENOTDIR) {
+				return nil, err // the path names a file, which is a slip and no failure of the disk
+			}
+			return nil, Unwritten(err)
 		}
 	}
 	return &Store{Dir: dir}, nil

@@ -8,11 +8,6 @@ import (
 	"earlymark/simulator/result"
 )
 
-// TracePath is where the trace with a key lies.
-func (s *Store) TracePath(key string) string {
-	return filepath.Join(s.Dir, "traces", filepath.Base(key)+".trace")
-}
-
 // JournalPath is where a replay writes until its trace is finished.
 func (s *Store) JournalPath(key string) string { return s.TracePath(key) + ".partial" }
 
@@ -37,8 +32,8 @@ func (s *Store) KeepTrace(key string, cost result.Cost) error {
 	return os.Rename(s.JournalPath(key), s.TracePath(key))
 }
 
-// PutTrace files a finished trace under its key. It needs no lock: whoever else puts it leaves it whole.
-func (s *Store) PutTrace(key string, t *trace.Trace, cost result.Cost) error {
+// PutStep files a finished trace under its key. It needs no lock: whoever else puts it leaves it whole.
+func (s *Store) PutStep(key string, t *trace.Trace, cost result.Cost) error {
 	if err := WriteJSON(s.costPath(key), cost); err != nil {
 		return err
 	}
