@@ -6,9 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"encoding/hex"
-	"runtime"
 	"slices"
-	"sync"
 )
 
 type digest = [sha256.Size]byte
@@ -35,26 +33,21 @@ func (c *Collection) Order() []int {
 }
 
 func (c *Collection) hashContents() {
-	var wg sync.WaitGroup
-	workers := runtime.GOMAXPROCS(0)
-	for worker := range workers {
-		wg.Go(func() {
-			h := sha256.New()
-			var block []byte
-			for i := worker; i < len(c.Subjects); i += workers {
-				s := &c.Subjects[i]
-				h.Reset()
-				for n, post := range s.Posts {
-					if block = appendPost(block, post); len(block) > 32<<10 || n == len(s.Posts)-1 {
-						h.Write(block)
-						block = block[:0]
-					}
+	inParallel(len(c.Subjects), func() func(int) {
+		h := sha256.New()
+		var block []byte
+		return func(i int) {
+			s := &c.Subjects[i]
+			h.Reset()
+			for n, post := range s.Posts {
+				if block = appendPost(block, post); len(block) > 32<<10 || n == len(s.Posts)-1 {
+					h.Write(block)
+					block = block[:0]
 				}
-				h.Sum(s.content[:0])
 			}
-		})
-	}
-	wg.Wait()
+			h.Sum(s.content[:0])
+		}
+	})
 }
 
 // number orders subjects by a hash of their first post, and equals by a hash of their id.

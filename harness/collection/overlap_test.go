@@ -136,10 +136,10 @@ func TestRealCollectionsDoNotOverlap(t *testing.T) {
 	if data == "" {
 		t.Skip("EARLYMARK_DATA is not set")
 	}
-	for _, name := range []string{"casino", "persuasion"} {
+	for name, suffix := range map[string]string{"casino": ".jsonl", "persuasion": ".jsonl", "trolls": ".jsonl.gz"} {
 		load := func(set string) *collection.Collection {
 			path := filepath.Join(data, name, set)
-			c, err := collection.Load(collection.Source{Posts: []string{path + ".jsonl"}, Truth: path + ".truth.txt"})
+			c, err := collection.Load(collection.Source{Posts: []string{path + suffix}, Truth: path + ".truth.txt"})
 			if err != nil {
 				t.Fatal(err)
 			}
