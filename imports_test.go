@@ -16,10 +16,11 @@ var mayImport = []struct {
 	imports []string
 }{
 	{"harness/internal/wire", nil},
+	{"harness/logreg", nil},
 	{"harness/sdk/sdktest", []string{"harness/sdk", "harness/schedule"}},
 	{"harness/sdk", []string{"harness/sdk", "harness/internal/wire"}},
 	{"harness", []string{"harness"}},
-	{"plugins", []string{"harness/sdk", "plugins/internal"}},
+	{"plugins", []string{"harness/sdk", "harness/logreg", "plugins/internal"}},
 	{"runs", nil},
 	{"simulator/cli", []string{"harness", "simulator", "plugins", "runs"}},
 	{"simulator", []string{"harness", "simulator", "runs"}},

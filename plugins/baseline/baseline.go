@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"earlymark/harness/logreg"
 	"earlymark/harness/sdk"
-	"earlymark/plugins/internal/logreg"
 	"earlymark/plugins/internal/socialtext"
 )
 

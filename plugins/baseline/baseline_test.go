@@ -14,9 +14,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
 
+	"earlymark/harness/logreg"
 	"earlymark/harness/sdk"
 	"earlymark/harness/sdk/sdktest"
-	"earlymark/plugins/internal/logreg"
 )
 
 var classesOf = map[sdk.Task][]string{sdk.Early: {"0", "1"}, sdk.Classify: {"a", "b", "c"}}

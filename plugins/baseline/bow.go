@@ -3,8 +3,8 @@ package baseline
 import (
 	"math"
 
+	"earlymark/harness/logreg"
 	"earlymark/harness/sdk"
-	"earlymark/plugins/internal/logreg"
 	"earlymark/plugins/internal/modelfile"
 )
 
@@ -84,6 +84,6 @@ func loadBow(o options, setup sdk.Setup) (scoreFunc, error) {
 			}
 		}
 		b.add(history, r.read(post))
-		return append(scores, logreg.Scores(setup.Task, b.logits(history))...)
+		return append(scores, logreg.Scores(setup.Width(), b.logits(history))...)
 	}, nil
 }

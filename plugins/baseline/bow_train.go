@@ -11,8 +11,8 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"earlymark/harness/logreg"
 	"earlymark/harness/sdk"
-	"earlymark/plugins/internal/logreg"
 	"earlymark/plugins/internal/socialtext"
 )
 

@@ -12,8 +12,8 @@ import (
 	"fmt"
 	"runtime/debug"
 
+	"earlymark/harness/logreg"
 	"earlymark/harness/sdk"
-	"earlymark/plugins/internal/logreg"
 	"earlymark/plugins/internal/modelfile"
 	"earlymark/plugins/internal/pretrained"
 )
@@ -121,7 +121,7 @@ func (Plugin) Load(_ context.Context, setup sdk.Setup) (sdk.Scorer, error) {
 		}
 		vectors, err := e.cache.Vectors(ctx, len(inputs), func(i int) []int32 { return inputs[i] }, nil)
 		for i := range vectors {
-			answer.Scores = append(answer.Scores, logreg.Scores(setup.Task, h.Logits(logreg.Dense(vectors), i))...)
+			answer.Scores = append(answer.Scores, logreg.Scores(setup.Width(), h.Logits(logreg.Dense(vectors), i))...)
 		}
 		return answer, err
 	}), nil

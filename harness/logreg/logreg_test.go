@@ -12,8 +12,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
-
-	"earlymark/harness/sdk"
 )
 
 func sparse(d Dense) Sparse {
@@ -53,7 +51,7 @@ func TestAgreesWithScikitLearn(t *testing.T) {
 	for i, c := range cases {
 		for _, rows := range []Rows{c.Rows, sparse(c.Rows)} {
 			m := fit(t, Problem{Rows: rows, Labels: c.Labels, Classes: make([]string, len(c.Probabilities)), Weights: c.Weights, C: c.C})
-			if diff := cmp.Diff(c.Model, m, near) + cmp.Diff(c.Probabilities, Scores(sdk.Classify, m.Logits(rows, 0)), near); diff != "" {
+			if diff := cmp.Diff(c.Model, m, near) + cmp.Diff(c.Probabilities, Scores(len(c.Probabilities), m.Logits(rows, 0)), near); diff != "" {
 				t.Errorf("case %d, %T:\n%s", i, rows, diff)
 			}
 		}

@@ -14,8 +14,6 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/optimize"
-
-	"earlymark/harness/sdk"
 )
 
 const (
@@ -36,7 +34,7 @@ type Problem struct {
 	C       float64
 
 	Threads  int
-	Progress sdk.Progress // may be nil
+	Progress func(done, total int64, note string) // may be nil
 }
 
 // A Model has a row of weights and a bias for each class or, with two classes, for the second alone.
@@ -94,10 +92,10 @@ func (m Model) Logits(rows Rows, i int) []float64 {
 	return logits
 }
 
-// Scores turns a row's logits into what a task asks for: for early detection the logit itself,
-// which still tells sure subjects apart, and otherwise the probability of each class.
-func Scores(task sdk.Task, logits []float64) []float64 {
-	if task != sdk.Classify {
+// Scores turns a row's logits into as many scores as a task asks for. One score is the logit itself,
+// which still tells sure subjects apart; more are the probabilities of the classes.
+func Scores(width int, logits []float64) []float64 {
+	if width == 1 {
 		return logits
 	}
 	if len(logits) == 1 {
