@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"earlymark/simulator/erisk"
+	"earlymark/simulator/live/erisk"
 )
 
 // A player is a team that thinks for no time, and never tries a request twice.

@@ -13,9 +13,9 @@ import (
 	"earlymark/harness/task"
 	"earlymark/harness/textfile"
 	"earlymark/simulator/campaign"
+	"earlymark/simulator/live/server"
 	"earlymark/simulator/progress"
 	"earlymark/simulator/runner"
-	"earlymark/simulator/server"
 )
 
 func (a *app) serveCommand() *cobra.Command {

@@ -21,7 +21,7 @@ import (
 	"earlymark/harness/collection"
 	"earlymark/harness/host/hosttest"
 	"earlymark/harness/sdk"
-	"earlymark/simulator/erisk"
+	"earlymark/simulator/live/erisk"
 	"earlymark/simulator/store"
 )
 
@@ -155,7 +155,7 @@ schedule = { kind = "average", threshold = 0.55, wait = 4 }`)
 
 func TestAPythonClientMatchesALocalReplayThroughKills(t *testing.T) {
 	python := hosttest.Python(t)
-	script, _ := filepath.Abs("../server/example/client.py")
+	script, _ := filepath.Abs("../live/server/example/client.py")
 	b := newBench(t)
 	b.write("campaign.toml", benchTest+`[[run]]
 name = "words"

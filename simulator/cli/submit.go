@@ -15,8 +15,8 @@ import (
 	"earlymark/harness/sdk"
 	"earlymark/harness/textfile"
 	"earlymark/simulator/campaign"
-	"earlymark/simulator/client"
-	"earlymark/simulator/erisk"
+	"earlymark/simulator/live/client"
+	"earlymark/simulator/live/erisk"
 	"earlymark/simulator/runner"
 	"earlymark/simulator/store"
 )

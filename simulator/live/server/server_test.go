@@ -18,7 +18,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"earlymark/harness/trace"
-	"earlymark/simulator/erisk"
+	"earlymark/simulator/live/erisk"
 )
 
 func TestAWholeCampaign(t *testing.T) {

@@ -12,7 +12,7 @@ import (
 	"github.com/google/renameio/v2"
 
 	"earlymark/harness/trace"
-	"earlymark/simulator/erisk"
+	"earlymark/simulator/live/erisk"
 	"earlymark/simulator/store"
 )
 

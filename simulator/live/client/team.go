@@ -10,7 +10,7 @@ import (
 	"earlymark/harness/schedule"
 	"earlymark/harness/sdk"
 	"earlymark/harness/trace"
-	"earlymark/simulator/erisk"
+	"earlymark/simulator/live/erisk"
 )
 
 // A team is the plugins and schedules at work. It knows nothing of the server.

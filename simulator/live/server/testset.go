@@ -7,7 +7,7 @@ import (
 	"earlymark/harness/collection"
 	"earlymark/harness/textfile"
 	"earlymark/harness/trace"
-	"earlymark/simulator/erisk"
+	"earlymark/simulator/live/erisk"
 )
 
 // A testSet is a collection as teams see it.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strconv"
 
-	"earlymark/simulator/erisk"
+	"earlymark/simulator/live/erisk"
 )
 
 // handOut refuses the other feed, on which a team would silently miss the threads or invent them.

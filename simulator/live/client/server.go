@@ -14,8 +14,8 @@ import (
 	"strings"
 	"time"
 
-	"earlymark/simulator/erisk"
 	"earlymark/simulator/grid"
+	"earlymark/simulator/live/erisk"
 	"earlymark/simulator/store"
 )
 

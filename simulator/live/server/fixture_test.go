@@ -13,7 +13,7 @@ import (
 	"earlymark/harness/metrics"
 	"earlymark/harness/task"
 	"earlymark/simulator/campaign"
-	"earlymark/simulator/erisk"
+	"earlymark/simulator/live/erisk"
 	"earlymark/simulator/result"
 	"earlymark/simulator/store"
 )

@@ -8,7 +8,7 @@ import (
 	"earlymark/harness/replay"
 	"earlymark/harness/sdk"
 	"earlymark/harness/textfile"
-	"earlymark/simulator/erisk"
+	"earlymark/simulator/live/erisk"
 )
 
 // subjects are those of round 0, in order of nick.

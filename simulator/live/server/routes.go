@@ -11,7 +11,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"earlymark/simulator/erisk"
+	"earlymark/simulator/live/erisk"
 )
 
 // An endpoint's path ends in its name, a token, and so many numbers, of which the first is a run's.

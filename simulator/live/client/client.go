@@ -15,7 +15,7 @@ import (
 	"earlymark/harness/schedule"
 	"earlymark/harness/sdk"
 	"earlymark/harness/trace"
-	"earlymark/simulator/erisk"
+	"earlymark/simulator/live/erisk"
 	"earlymark/simulator/progress"
 )
 

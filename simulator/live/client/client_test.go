@@ -25,10 +25,10 @@ import (
 	"earlymark/harness/task"
 	"earlymark/harness/trace"
 	"earlymark/simulator/campaign"
-	"earlymark/simulator/erisk"
+	"earlymark/simulator/live/erisk"
+	"earlymark/simulator/live/server"
 	"earlymark/simulator/progress"
 	"earlymark/simulator/result"
-	"earlymark/simulator/server"
 	"earlymark/simulator/store"
 )
 
