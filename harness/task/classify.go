@@ -16,6 +16,7 @@ import (
 // the highest wins.
 var Classify = Task{&Kind{
 	Name:          "classify",
+	Title:         "Classification",
 	Labels:        collection.Labels{Classify: true},
 	CheckTruth:    func(collection.Truth) error { return nil },
 	ScorePerClass: true,

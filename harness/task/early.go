@@ -14,6 +14,7 @@ import (
 // first alert on a subject is final.
 var Early = Task{&Kind{
 	Name:    "early",
+	Title:   "Early detection",
 	Rounds:  true,
 	Classes: collection.Binary(),
 	CheckTruth: func(truth collection.Truth) error {

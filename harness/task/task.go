@@ -26,6 +26,8 @@ type Task struct{ *Kind }
 // A Kind is the definition of a task.
 type Kind struct {
 	Name string
+	// Title is the name as in a heading.
+	Title string
 	// Rounds says that subjects are histories, replayed a post at a time. Such a task has alerts,
 	// schedules, tuning and [metrics.Params]. Without rounds, a subject is one text.
 	Rounds bool

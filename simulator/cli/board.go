@@ -22,9 +22,6 @@ func (a *app) boardCommand() *cobra.Command {
 			"  earlymark board results --published runs/published/erisk-2022-lausan.csv",
 		Args: takes(1, -1),
 		RunE: func(_ *cobra.Command, dirs []string) error {
-			if err := d.settle(); err != nil {
-				return err
-			}
 			boards, err := a.rankStored(&w, dirs)
 			if err == nil {
 				err = a.print(&d, boards)

@@ -12,7 +12,7 @@ import (
 
 	"earlymark/harness/textfile"
 	"earlymark/simulator/expect"
-	"earlymark/simulator/grid"
+	"earlymark/simulator/render"
 )
 
 func (a *app) checkCommand() *cobra.Command {
@@ -21,7 +21,7 @@ func (a *app) checkCommand() *cobra.Command {
 		path      string
 		update    bool
 		tolerance float64
-		format    grid.Format
+		format    render.Format
 	)
 	cmd := &cobra.Command{
 		Use:   "check CAMPAIGN.toml --expect FILE",
@@ -93,40 +93,31 @@ func (a *app) checkCommand() *cobra.Command {
 	return cmd
 }
 
-func (a *app) showDifferences(format grid.Format, differences []expect.Difference, path string, tolerance float64) error {
-	table := grid.Grid{
-		Title:  fmt.Sprintf("%s from %s, beyond %g", textfile.Count(len(differences), "difference"), path, tolerance),
-		Header: []string{"Board", "Run", "Measure", "Old", "New"},
-		Keys:   3,
-		Notes:  []string{"If these are meant, run the command again with --update."},
+func (a *app) showDifferences(format render.Format, differences []expect.Difference, path string, tolerance float64) error {
+	if len(differences) == 0 && format.Medium() != render.Program && format.Medium() != render.Spreadsheet {
+		_, err := fmt.Fprintf(a.stdout, "No measure differs from %s by more than %g.\n", render.Visible(path), tolerance)
+		return err
 	}
-	list := []grid.Object{}
+	table := render.NewTable(fmt.Sprintf("%s from %s, beyond %g", textfile.Count(len(differences), "difference"), path, tolerance),
+		"Board", "Run", "Measure", "Old", "New")
+	table.Keys, table.Notes = 3, []string{"If these are meant, run the command again with --update."}
+	list := []render.Object{}
 	for _, d := range differences {
-		cell := func(v expect.Value) (grid.Cell, any) {
+		cell := func(v expect.Value) (render.Cell, any) {
 			switch {
 			case !v.Present:
-				return grid.Figure("missing"), "missing"
+				return render.Figure("missing", math.NaN()), "missing"
 			case d.Measure == "":
-				return grid.Figure("present"), "present"
+				return render.Figure("present", math.NaN()), "present"
 			case v.Number == nil:
-				return grid.Figure("undefined"), nil
+				return render.Figure("undefined", math.NaN()), nil
 			}
-			return grid.Float(*v.Number, -1), *v.Number
+			return render.Float(*v.Number, -1), *v.Number
 		}
 		oldCell, oldValue := cell(d.Old)
 		newCell, newValue := cell(d.New)
-		table.Add(grid.Text(d.Board), grid.Text(d.Run), grid.Text(cmp.Or(d.Measure, "(the run)")), oldCell, newCell)
-		list = append(list, grid.Object{
-			{Key: "board", Value: d.Board}, {Key: "run", Value: d.Run}, {Key: "measure", Value: d.Measure},
-			{Key: "old", Value: oldValue}, {Key: "new", Value: newValue},
-		})
+		table.Add(render.Text(d.Board), render.Text(d.Run), render.Text(cmp.Or(d.Measure, "(the run)")), oldCell, newCell)
+		list = append(list, render.Members("board", d.Board, "run", d.Run, "measure", d.Measure, "old", oldValue, "new", newValue))
 	}
-	switch {
-	case format == grid.JSON:
-		return grid.WriteJSON(a.stdout, grid.Object{{Key: "tolerance", Value: tolerance}, {Key: "differences", Value: list}})
-	case len(differences) == 0 && format != grid.CSV:
-		_, err := fmt.Fprintf(a.stdout, "No measure differs from %s by more than %g.\n", path, tolerance)
-		return err
-	}
-	return grid.Write(a.stdout, format, table)
+	return render.Write(a.stdout, format, render.Members("tolerance", tolerance, "differences", list), table)
 }

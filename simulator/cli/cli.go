@@ -16,6 +16,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"earlymark/simulator/render"
 	"earlymark/simulator/result"
 	"earlymark/simulator/store"
 )
@@ -32,15 +33,28 @@ const (
 // error is printed and counts as bad input.
 var errFailed = errors.New("failed")
 
-type app struct{ stdout, stderr io.Writer }
+type app struct {
+	stdout, stderr io.Writer
+	// terminal is stderr as it was given, for the progress display, which moves the cursor.
+	terminal io.Writer
+}
+
+// textOnly spells out escape codes, so that no name in a note or an error can command the terminal.
+type textOnly struct{ io.Writer }
+
+func (w textOnly) Write(text []byte) (int, error) {
+	_, err := io.WriteString(w.Writer, render.VisibleLines(string(text)))
+	return len(text), err
+}
 
 // Main runs a command line and returns its exit status.
-func Main(args []string, stdout, stderr io.Writer) int {
+func Main(args []string, stdout, terminal io.Writer) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C then ends the process outright
 
-	root := (&app{stdout, stderr}).root()
+	stderr := textOnly{terminal}
+	root := (&app{stdout, stderr, terminal}).root()
 	root.SetArgs(args)
 	err := root.ExecuteContext(ctx)
 	switch {
@@ -83,7 +97,7 @@ func (a *app) root() *cobra.Command {
 
 // note tells the user something beside the results.
 func (a *app) note(format string, args ...any) {
-	fmt.Fprintf(a.stderr, "note: "+format+"\n", args...)
+	fmt.Fprintln(a.stderr, "note:", render.Visible(fmt.Sprintf(format, args...)))
 }
 
 func (a *app) notes(notes []string) {

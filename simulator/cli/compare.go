@@ -7,14 +7,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"earlymark/simulator/leaderboard"
-	"earlymark/simulator/leaderboard/render"
 	"earlymark/simulator/result"
 )
 
 func (a *app) compareCommand() *cobra.Command {
 	var s scenario
 	var options leaderboard.Options
-	var layout render.Layout
+	var layout leaderboard.Layout
 	cmd := &cobra.Command{
 		Use:   "compare DIR... RUN_A RUN_B",
 		Short: "Test whether two stored runs really differ",
@@ -39,7 +38,7 @@ func (a *app) compareCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			return render.WriteComparison(a.stdout, c, layout)
+			return leaderboard.WriteComparison(a.stdout, c, layout)
 		},
 	}
 	s.register(cmd, &options)

@@ -6,6 +6,7 @@ import (
 	"earlymark/harness/metrics"
 	"earlymark/harness/schedule"
 	"earlymark/harness/task"
+	"earlymark/simulator/render"
 )
 
 // offerValues has the shell complete those flags of a command and its children that take one of a
@@ -19,7 +20,7 @@ func offerValues(cmd *cobra.Command) {
 			if cmd.Name() == "export" {
 				return []string{"tsv", "csv"}
 			}
-			return []string{"table", "json", "csv", "markdown", "latex"}
+			return render.Names()
 		},
 	} {
 		// It fails where the command has no such flag.

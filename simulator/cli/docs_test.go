@@ -68,7 +68,7 @@ func TestGuidesWork(t *testing.T) {
 
 // Commands that need the reader's own data cannot be run, but their names and flags must exist.
 func TestShownCommandsParse(t *testing.T) {
-	newRoot := (&app{io.Discard, io.Discard}).root
+	newRoot := (&app{stdout: io.Discard, stderr: io.Discard}).root
 	texts := map[string]string{}
 	for page, text := range pages(t) {
 		for _, block := range codeBlock.FindAllStringSubmatch(text, -1) {

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"fmt"
+	"math"
 	"path/filepath"
 	"strings"
 
@@ -10,13 +11,13 @@ import (
 	"earlymark/harness/collection"
 	"earlymark/harness/table"
 	"earlymark/simulator/campaign"
-	"earlymark/simulator/grid"
+	"earlymark/simulator/render"
 )
 
 func (a *app) inspectCommand() *cobra.Command {
 	var (
 		gold   labelling
-		format grid.Format
+		format render.Format
 	)
 	cmd := &cobra.Command{
 		Use:     "inspect POSTS... | CAMPAIGN.toml",
@@ -28,8 +29,8 @@ func (a *app) inspectCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			var tables []grid.Grid
-			var objects []grid.Object
+			var tables []render.Table
+			var objects []render.Object
 			describe := func(name string, c *collection.Collection, classify bool) {
 				classes, all := c.Summarize()
 				if !classify && len(classes) == 2 {
@@ -40,9 +41,7 @@ func (a *app) inspectCommand() *cobra.Command {
 					summary.Notes = append(summary.Notes, choice.String())
 				}
 				tables = append(tables, summary)
-				objects = append(objects, grid.Object{
-					{Key: "name", Value: name}, {Key: "all", Value: all}, {Key: "classes", Value: classes}, {Key: "files", Value: append([]table.Choice{}, c.Choices...)},
-				})
+				objects = append(objects, render.Members("name", name, "all", all, "classes", classes, "files", append([]table.Choice{}, c.Choices...)))
 			}
 			for i, set := range plan.Sets() {
 				c, err := set.Load()
@@ -60,10 +59,7 @@ func (a *app) inspectCommand() *cobra.Command {
 					describe("holdout", held, set.Source.Labels.Classify)
 				}
 			}
-			if format == grid.JSON {
-				return grid.WriteJSON(a.stdout, grid.Object{{Key: "collections", Value: objects}})
-			}
-			return grid.Write(a.stdout, format, tables...)
+			return render.Write(a.stdout, format, render.Members("collections", objects), tables...)
 		},
 	}
 	gold.register(cmd)
@@ -83,18 +79,19 @@ func campaignToInspect(args []string, gold labelling) (*campaign.Campaign, error
 	return &campaign.Campaign{Tests: []campaign.Set{{Name: strings.Join(args, ", "), Source: source}}}, err
 }
 
-func summaryTable(name string, summaries []collection.Summary) grid.Grid {
-	const posts, words = "Posts a subject", "Words a post"
-	table := grid.Grid{
-		Title: name, Keys: 1,
-		Header: []string{"Class", "Subjects", "Share", "Posts", "Share", "Min", "Median", "Max", "Min", "Median", "Max"},
-		Groups: []string{"", "", "", "", "", posts, posts, posts, words, words, words},
+func summaryTable(name string, summaries []collection.Summary) render.Table {
+	table := render.NewTable(name, "Class", "Subjects", "Share", "Posts", "Share")
+	table.Keys = 1
+	for _, group := range []string{"Posts a subject", "Words a post"} {
+		for _, heading := range []string{"Min", "Median", "Max"} {
+			table.Columns = append(table.Columns, render.Column{Heading: heading, Group: group})
+		}
 	}
-	percent := func(share float64) grid.Cell { return grid.Figure(fmt.Sprintf("%.1f%%", 100*share)) }
+	percent := func(share float64) render.Cell { return render.Figure(fmt.Sprintf("%.1f%%", 100*share), math.NaN()) }
 	for _, s := range summaries {
-		row := []grid.Cell{grid.Text(s.Class), grid.Int(s.Subjects), percent(s.SubjectShare), grid.Int(s.Posts), percent(s.PostShare)}
+		row := []render.Cell{render.Text(s.Class), render.Int(s.Subjects), percent(s.SubjectShare), render.Int(s.Posts), percent(s.PostShare)}
 		for _, d := range []collection.Distribution{s.PostsPerSubject, s.WordsPerPost} {
-			row = append(row, grid.Float(d.Min, -1), grid.Float(d.Median, -1), grid.Float(d.Max, -1))
+			row = append(row, render.Float(d.Min, -1), render.Float(d.Median, -1), render.Float(d.Max, -1))
 		}
 		table.Add(row...)
 	}

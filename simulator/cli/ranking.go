@@ -37,8 +37,8 @@ func (r *ranking) readPublished() error {
 	return nil
 }
 
-// rank ranks labelled boards, under other rules if there are any.
-func (r *ranking) rank(boards []result.Board, other *rules) ([]*leaderboard.Board, error) {
+// published gives each board its lines of the published tables.
+func (r *ranking) published(boards []result.Board) ([][]leaderboard.Published, error) {
 	if err := r.readPublished(); err != nil || len(boards) == 0 {
 		return nil, err
 	}
@@ -51,6 +51,15 @@ func (r *ranking) rank(boards []result.Board, other *rules) ([]*leaderboard.Boar
 		for board := range boards {
 			published[board] = append(published[board], picked[board]...)
 		}
+	}
+	return published, nil
+}
+
+// rank ranks labelled boards, under other rules if there are any.
+func (r *ranking) rank(boards []result.Board, other *rules) ([]*leaderboard.Board, error) {
+	published, err := r.published(boards)
+	if err != nil {
+		return nil, err
 	}
 	ranked := make([]*leaderboard.Board, len(boards))
 	for i, b := range boards {

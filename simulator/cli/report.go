@@ -48,7 +48,9 @@ func (a *app) reportCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			out = cmp.Or(out, dirs[0])
+			if out = cmp.Or(out, dirs[0]); slices.ContainsFunc(dirs, func(dir string) bool { return sameFolder(dir, out) }) {
+				out = filepath.Join(out, filepath.FromSlash(report.Folder(boards)))
+			}
 			if err := writeReport(out, made.Files, posts != ""); err != nil {
 				return fmt.Errorf("cannot write the report: %w; name another folder with --out", textfile.Plain(err))
 			}
@@ -60,13 +62,19 @@ func (a *app) reportCommand() *cobra.Command {
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&out, "out", "", "write to this `folder` (default: the first DIR)")
+	flags.StringVar(&out, "out", "", "write to this `folder` (default: the first DIR or, under other rules, a folder in DIR/what-if)")
 	flags.StringArrayVar(&options.Runs, "run", nil, "single out the run with this `name` (repeatable; default: the best few)")
 	flags.StringArrayVar(&options.Subjects, "subject", nil, "show the subject with this `id` (repeatable; default: some of each run's mistakes)")
 	flags.BoolVar(&options.IDs, "ids", false, "name the subjects that are shown, which discloses their labels, and say why runs failed")
 	flags.StringVar(&posts, "posts", "", "quote the shown subjects' posts, from the test sets of this campaign `file`")
 	w.register(cmd)
 	return cmd
+}
+
+func sameFolder(a, b string) bool {
+	x, errX := os.Stat(a)
+	y, errY := os.Stat(b)
+	return errX == nil && errY == nil && os.SameFile(x, y)
 }
 
 // readPosts loads those test sets of a campaign that are the very ones on some boards, by their digest.

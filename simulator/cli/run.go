@@ -49,7 +49,7 @@ func (a *app) runCommand() *cobra.Command {
 
 func (a *app) runCampaign(ctx context.Context, c *campaign.Campaign, how *running, v *view) error {
 	c.Params = c.Params.Including(c.RankBy)
-	if err := v.rehearse(c); err != nil {
+	if err := v.check(planned(c)...); err != nil {
 		return err
 	}
 	boards, err := a.evaluate(ctx, c, how)

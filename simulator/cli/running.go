@@ -65,7 +65,7 @@ func (a *app) withRunner(ctx context.Context, c *campaign.Campaign, how *running
 	for name := range bundled {
 		options.Bundled[name] = []string{self, "plugin", "serve", name}
 	}
-	options.Display = progress.New(a.stderr)
+	options.Display = progress.New(a.terminal)
 	defer options.Display.Close()
 	r, err := runner.New(ctx, c, options)
 	if err != nil {

@@ -37,10 +37,10 @@ func (a *app) scoreCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := v.check(b.Task, b.Params); err != nil {
+			b.Name = name
+			if err := v.check(b); err != nil {
 				return err
 			}
-			b.Name = name
 			if b.Runs, err = a.readSubmissions(b, paths, gold.columns); err != nil {
 				return err
 			}

@@ -77,7 +77,7 @@ func (a *app) loadServed(config *server.Config, path, test string) error {
 		return err
 	}
 	c.Tests = c.Tests[i : i+1]
-	display := progress.New(a.stderr)
+	display := progress.New(a.terminal)
 	defer display.Close()
 	data, err := runner.Load(c, display)
 	if err == nil {

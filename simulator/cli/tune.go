@@ -14,9 +14,8 @@ import (
 	"earlymark/harness/schedule"
 	"earlymark/harness/submission"
 	"earlymark/harness/tune"
-	"earlymark/simulator/grid"
 	"earlymark/simulator/leaderboard"
-	"earlymark/simulator/leaderboard/render"
+	"earlymark/simulator/render"
 	"earlymark/simulator/result"
 )
 
@@ -29,7 +28,7 @@ func (a *app) tuneCommand() *cobra.Command {
 		measure, all string
 		space        tune.Space
 		lists        []string
-		format       grid.Format
+		format       render.Format
 	)
 	cmd := &cobra.Command{
 		Use:   "tune --truth FILE LOG",
@@ -121,29 +120,22 @@ func parseGrid(lists []string) (tune.Grid, error) {
 	return values, nil
 }
 
-func (a *app) showTuned(format grid.Format, b result.Board, search tune.Search, found tune.Result) error {
+func (a *app) showTuned(format render.Format, b result.Board, search tune.Search, found tune.Result) error {
 	if note := found.EdgeNote(); note != "" {
 		a.note("%s", note)
 	}
 	values := leaderboard.Measure(b, result.Entry{Trace: search.Trace, Schedule: &found.Best})
-	if format == grid.JSON || format == grid.CSV {
+	if medium := format.Medium(); medium == render.Program || medium == render.Spreadsheet {
 		a.note("%s", inSample)
 	}
-	if format == grid.JSON {
-		return grid.WriteJSON(a.stdout, grid.Object{
-			{Key: "schedule", Value: found.Best}, {Key: "metrics", Value: render.Values(b.Measures(), values)},
-			{Key: "metric", Value: search.Measure.Name}, {Key: "schedules", Value: found.Schedules}, {Key: "in_sample", Value: true},
-		})
-	}
-	table := grid.Grid{
-		Title:  fmt.Sprintf("The best of %d schedules by %s", found.Schedules, search.Measure.Title),
-		Header: []string{"Schedule"}, Keys: 1,
-		Notes: []string{inSample},
-	}
-	row := []grid.Cell{grid.Text(found.Best.String())}
+	table := render.NewTable(fmt.Sprintf("The best of %d schedules by %s", found.Schedules, search.Measure.Title), "Schedule")
+	table.Keys, table.Notes = 1, []string{inSample}
+	table.Add(render.Text(found.Best.String()))
 	for _, m := range b.Params.Decision() {
-		table.Header, row = append(table.Header, render.Heading(m)), append(row, render.Value(m, values[m.Name]))
+		column := leaderboard.Column(m, values[m.Name])
+		column.Key = column.Heading // in a spreadsheet too
+		table.Columns = append(table.Columns, column)
 	}
-	table.Add(row...)
-	return grid.Write(a.stdout, format, table)
+	return render.Write(a.stdout, format, render.Members("schedule", found.Best, "metrics", leaderboard.Values(b.Measures(), values),
+		"metric", search.Measure.Name, "schedules", found.Schedules, "in_sample", true), table)
 }

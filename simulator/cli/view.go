@@ -1,17 +1,12 @@
 package cli
 
 import (
-	"errors"
-	"fmt"
-	"io"
 	"slices"
 
 	"github.com/spf13/cobra"
 
-	"earlymark/harness/collection"
-	"earlymark/harness/metrics"
-	"earlymark/harness/task"
 	"earlymark/simulator/campaign"
+	"earlymark/simulator/leaderboard"
 	"earlymark/simulator/result"
 )
 
@@ -26,43 +21,27 @@ func (v *view) register(cmd *cobra.Command) {
 	v.display.register(cmd)
 }
 
-// check refuses flags that cannot work on a task, before any work is done.
-func (v *view) check(kind task.Task, params metrics.Params) error {
-	measures := result.Board{Task: kind, Params: params.Including(v.options.RankBy)}.Measures()
-	if v.options.RankBy != "" {
-		if _, err := metrics.Find(measures, v.options.RankBy); err != nil {
-			return fmt.Errorf("--rank-by: %w", err)
-		}
+// check refuses flags that cannot work on some boards, before any work is done.
+func (v *view) check(boards ...result.Board) error {
+	published, err := v.published(boards)
+	for i := 0; i < len(boards) && err == nil; i++ {
+		options := v.options
+		options.Published = published[i]
+		err = leaderboard.Check(boards[i], options, v.layout())
 	}
-	for _, name := range v.pivot.Measures {
-		if _, err := metrics.Find(measures, name); err != nil {
-			return fmt.Errorf("--cells: %w", err)
-		}
-	}
-	return errors.Join(v.settle(), v.readPublished())
+	return err
 }
 
-// rehearse is check for a campaign. It also shows the boards to nobody, as if every run had failed,
-// so that a pivot or a published table that does not fit is refused before hours of work.
-func (v *view) rehearse(c *campaign.Campaign) error {
-	if err := v.check(c.Task, c.Params); err != nil {
-		return err
-	}
+// planned are a campaign's boards, as far as they are known before it runs.
+func planned(c *campaign.Campaign) (boards []result.Board) {
 	var runs []result.Entry
 	for _, run := range c.Runs {
-		runs = append(runs, result.Entry{Name: run.Name, Axes: run.Axes, Error: "not started"})
+		runs = append(runs, result.Entry{Name: run.Name, Axes: run.Axes})
 	}
-	var boards []result.Board
 	for _, test := range c.Tests {
-		boards = append(boards, result.Board{
-			Name: test.Name, Task: c.Task, Params: c.Params, RankBy: c.RankBy, Runs: runs,
-			Truth: collection.Truth{Classes: collection.Binary()},
-		})
+		boards = append(boards, result.Board{Name: test.Name, Task: c.Task, Params: c.Params, RankBy: c.RankBy, Runs: runs})
 	}
-	if err := (&app{stdout: io.Discard, stderr: io.Discard}).show(v, boards); !errors.Is(err, errFailed) {
-		return err
-	}
-	return nil
+	return boards
 }
 
 // show ranks and prints boards. It returns errFailed if a run on them has failed.

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"earlymark/harness/metrics"
-	"earlymark/harness/task"
 	"earlymark/simulator/stats"
 )
 
@@ -22,7 +21,7 @@ func (b *Board) Resampled() []metrics.Measure {
 
 func (b *Board) study() stats.Study {
 	return stats.Study{
-		Classify: b.Task == task.Classify, Labels: b.Truth.Labels, Classes: len(b.Truth.Classes),
+		Classify: !b.Task.Rounds, Labels: b.Truth.Labels, Classes: len(b.Truth.Classes),
 		NegativeWeight: b.negativeWeight(), Seed: b.Seed,
 	}
 }
@@ -43,18 +42,17 @@ func (b *Board) entrants(rows []Row) []stats.Entrant {
 }
 
 // resample gives the runs their intervals and rank stability. It returns each row's draws of the
-// measure that ranks, nil where the row is not ranked.
+// measure that ranks.
 func (b *Board) resample() [][]float64 {
 	const batch = 64 // runs whose draws of all measures are in memory at once
-	rows, at := b.pick(Row.Ranked)
-	if rows == nil {
+	if len(b.Rows) == 0 {
 		return nil
 	}
 	study, measures := b.study(), b.Resampled()
 	var ranking [][]float64
-	for entrants := range slices.Chunk(b.entrants(rows), batch) {
+	for entrants := range slices.Chunk(b.entrants(b.Rows), batch) {
 		for _, draws := range study.Bootstrap(entrants, measures) {
-			r := &b.Rows[at[len(ranking)]]
+			r := &b.Rows[len(ranking)]
 			r.Intervals = map[string]stats.Interval{}
 			for i, m := range measures {
 				if value := r.Values[m.Name]; !math.IsNaN(value) {
@@ -66,30 +64,25 @@ func (b *Board) resample() [][]float64 {
 			}
 		}
 	}
-	byRow := make([][]float64, len(b.Rows))
 	for i, shares := range stats.Stability(ranking, b.By) {
-		b.Rows[at[i]].Stability, byRow[at[i]] = shares, ranking[i]
+		b.Rows[i].Stability = shares
 	}
 	b.Draws = stats.Draws
-	return byRow
+	return ranking
 }
 
 // test compares all pairs of runs on their draws, and derives the rank ranges.
 func (b *Board) test(draws [][]float64) {
-	ranked, _ := b.pick(Row.Ranked)
-	_, tested := b.pick(func(r Row) bool { return r.Ranked() && !math.IsNaN(b.value(r)) })
-	if len(tested) > MostTested {
+	tested := len(filter(b.Rows, func(r Row) bool { return !math.IsNaN(b.value(r)) })) // which are the first
+	if tested > MostTested {
 		return
 	}
-	if len(tested) > 1 {
+	if tested > 1 {
 		b.testPairs(tested, draws)
 	}
 	for i := range b.Rows {
 		r := &b.Rows[i]
-		if !r.Ranked() {
-			continue
-		}
-		r.RankRange = [2]int{1, len(ranked)}
+		r.RankRange = [2]int{1, len(b.Rows)}
 		for j := range b.Pairs {
 			switch significant := b.Pairs[i][j].Significant(); {
 			case significant && j < i:
@@ -101,7 +94,7 @@ func (b *Board) test(draws [][]float64) {
 	}
 }
 
-func (b *Board) testPairs(at []int, draws [][]float64) {
+func (b *Board) testPairs(tested int, draws [][]float64) {
 	b.Pairs = make([][]Pair, len(b.Rows))
 	for i, x := range b.Rows {
 		for _, y := range b.Rows {
@@ -110,14 +103,14 @@ func (b *Board) testPairs(at []int, draws [][]float64) {
 	}
 	study := b.study()
 	var raw []float64
-	for n, i := range at {
-		for _, j := range at[:n] {
+	for i := range tested {
+		for j := range i {
 			raw = append(raw, study.Subtract(b.Pairs[i][j].Difference, draws[i], draws[j]).P())
 		}
 	}
 	adjusted, k := stats.Holm(raw), 0
-	for n, i := range at {
-		for _, j := range at[:n] {
+	for i := range tested {
+		for j := range i {
 			b.Pairs[i][j].P, b.Pairs[i][j].Adjusted = raw[k], adjusted[k]
 			b.Pairs[j][i].P, b.Pairs[j][i].Adjusted = raw[k], adjusted[k]
 			k++

@@ -1,8 +1,8 @@
 // Package leaderboard ranks the runs of a stored board, and says which differences are real.
 //
-// [Rank] computes one value, a [Board], that holds every figure; renderers only lay it out, so no
-// two formats can disagree. Nothing here starts a plugin or is kept: under any [Options], a board
-// is a function of the traces, the truth and the seed.
+// [Rank] computes one value, a [Board], that holds every figure. Each figure is defined once as a typed
+// column, and every table and format takes its columns from there, so no two can disagree. Nothing here
+// starts a plugin or is kept: under any [Options], a board is a function of the traces, the truth and the seed.
 package leaderboard
 
 import (
@@ -18,8 +18,12 @@ type Board struct {
 	// Measures are the columns, and By is the one that ranks.
 	Measures []metrics.Measure
 	By       metrics.Measure
-	// Rows are in order of merit, by name among equals. Failed runs come last.
+	// Rows are the runs with results, in order of merit, by name among equals. Undefined values come last.
 	Rows []Row
+	// Failures are the runs without results, by name.
+	Failures []result.Entry
+	// Published results are in order of merit too, with NaN for a measure that they do not report.
+	Published []Published
 	// Draws is the number of bootstrap samples behind the intervals and tests, or 0 without statistics.
 	Draws int
 	// Pairs[i][j] tests Rows[i] against Rows[j] on By. It is nil if there are no tests.
@@ -32,15 +36,11 @@ type Board struct {
 	options Options
 }
 
-// A Row is a run, or a line of a published table.
+// A Row is a run with results.
 type Row struct {
-	// Entry has only a Name and a Team in a published row.
 	result.Entry
-	// Published is the source of a published row, and empty for a run.
-	Published string
-	// Rank counts among the runs, from 1; equal values share one. It is 0 for a failed run and for a
-	// published row. Place also counts the published rows.
-	Rank, Place int
+	// Rank counts from 1; equal values share one.
+	Rank int
 	// Values holds every measure by name, NaN where undefined.
 	Values map[string]float64
 	// Intervals are the 95% intervals of By and of all measures that do not look at a ranking. An
@@ -52,7 +52,8 @@ type Row struct {
 	Stability []float64
 	// Pareto says that no other run is as good on both sides of the board's Tradeoff and better on one.
 	Pareto bool
-	// OfficialRank is the rank of the run, or of its team, under the official rules.
+	// OfficialRank is the rank of the run, or of its team, under the official rules. It is 0 on
+	// the official board.
 	OfficialRank int
 
 	// Answers holds for each subject the round of the alert, or 0; for classification, an index
@@ -63,31 +64,11 @@ type Row struct {
 	Confusion metrics.Confusion
 }
 
-// Failed reports whether the row is a run without results.
-func (r Row) Failed() bool { return r.Error != "" }
-
-// Ranked reports whether the row is a run with results.
-func (r Row) Ranked() bool { return !r.Failed() && r.Published == "" }
-
 // Unfinished marks a run that is still playing or stopped early. It is scored on what it sent.
 func (r Row) Unfinished() bool { return r.Trace != nil && !r.Trace.Finished }
 
 // Unconfined marks a run whose plugin could have read the truth.
 func (r Row) Unconfined() bool { return r.Training.Unconfined || r.Replay.Unconfined }
-
-// Marks lists the words that must go with the row's name wherever it is shown.
-func (r Row) Marks() []string {
-	var marks []string
-	for _, mark := range []struct {
-		word string
-		is   bool
-	}{{"failed", r.Failed()}, {"published", r.Published != ""}, {"unfinished", r.Unfinished()}, {"unconfined", r.Unconfined()}} {
-		if mark.is {
-			marks = append(marks, mark.word)
-		}
-	}
-	return marks
-}
 
 // Cost is that of training and replay together. It is zero where nothing was recorded.
 func (r Row) Cost() result.Cost {
@@ -96,11 +77,12 @@ func (r Row) Cost() result.Cost {
 		CPU:        r.Training.CPU + r.Replay.CPU,
 		PeakMemory: max(r.Training.PeakMemory, r.Replay.PeakMemory),
 		Unconfined: r.Unconfined(),
+		Cached:     r.Training.Cached || r.Replay.Cached,
 	}
 }
 
 // A Pair is the test of one row against another. P and Adjusted are NaN where there is no test:
-// on the diagonal, and for a failed run, a published row or an undefined value.
+// on the diagonal, and for an undefined value.
 type Pair struct {
 	// Difference is the first row's value minus the second's.
 	Difference float64

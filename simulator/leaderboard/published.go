@@ -155,14 +155,12 @@ func PublishedFor(boards []result.Board, lines []Published) ([][]Published, erro
 	return picked, nil
 }
 
-func (p Published) row(b *Board) Row {
-	row := Row{Entry: result.Entry{Name: p.Name, Team: p.Team}, Published: p.Source, Values: b.undefined()}
-	for name, value := range p.Values {
-		if _, shown := row.Values[name]; shown {
-			row.Values[name] = value
-		}
-	}
-	return row
+// onBoard gives a line a value for each of the board's measures.
+func (b *Board) onBoard(p Published) Published {
+	values := b.undefined()
+	maps.Copy(values, p.Values)
+	p.Values = values
+	return p
 }
 
 // checkPublished refuses a table that cannot be placed on the board.

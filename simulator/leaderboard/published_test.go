@@ -1,7 +1,7 @@
 package leaderboard
 
 import (
-	"math"
+	"fmt"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -25,10 +25,11 @@ func TestPublishedRowsShowAPlaceAndChangeNothingElse(t *testing.T) {
 		t.Fatal(err)
 	}
 	plain, b := rank(t, threeStyles(), Options{}), rank(t, threeStyles(), Options{Published: lines})
-	expect(t, b, func(r Row) any { return [2]int{r.Place, r.Rank} }, "patient:[1 1] eager:[2 2] UNSL#2:[3 0] LauSAn#3:[4 0] "+
-		"LauSAn#4:[5 0] LauSAn#2:[6 0] LauSAn#1:[7 0] LauSAn#0:[8 0] late:[9 3]")
-	if late := b.Rows[8]; late.RankRange != plain.Rows[2].RankRange || b.Pairs[0][8] != plain.Pairs[0][2] ||
-		!math.IsNaN(b.Pairs[0][2].P) || b.Rows[2].Intervals != nil {
+	expect(t, b, ranks, "patient:1 eager:2 UNSL#2:0 LauSAn#3:0 LauSAn#4:0 LauSAn#2:0 LauSAn#1:0 LauSAn#0:0 late:3")
+	if places := fmt.Sprint(b.Table().Column("place").Cells); places != "[1 2 3 4 5 6 7 8 9]" {
+		t.Errorf("the places are %s", places)
+	}
+	if b.Rows[2].RankRange != plain.Rows[2].RankRange || b.Pairs[0][2] != plain.Pairs[0][2] {
 		t.Errorf("published rows took part in the statistics: %v", b.Pairs[0])
 	}
 	expect(t, rank(t, threeStyles(), Options{Published: lines, RankBy: "erde5", BestPerTeam: true}), values("erde5"),

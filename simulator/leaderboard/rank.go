@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"earlymark/harness/metrics"
-	"earlymark/harness/task"
 	"earlymark/simulator/result"
 	"earlymark/simulator/stats"
 )
@@ -51,7 +50,16 @@ func prepare(stored result.Board, opt Options) (*Board, error) {
 	if stored.Truth.Classes == nil {
 		return nil, fmt.Errorf("test set %q has no labels, so its runs cannot be ranked; give it a truth file", stored.Name)
 	}
-	if stored.Task == task.Classify && (opt.Params != nil || opt.Deadline != 0 || opt.Prevalence != 0) {
+	b, err := withRules(stored, opt)
+	if err == nil && opt.Prevalence != 0 && b.Positives() == len(b.Truth.Labels) {
+		return nil, errors.New("the test set has no negatives to weigh to another prevalence")
+	}
+	return b, err
+}
+
+// withRules is the part of prepare that needs no truth.
+func withRules(stored result.Board, opt Options) (*Board, error) {
+	if !stored.Task.Rounds && (opt.Params != nil || opt.Deadline != 0 || opt.Prevalence != 0) {
 		return nil, fmt.Errorf("board %q classifies texts, so o, p, the false-positive cost, checkpoints, "+
 			"a deadline and a prevalence do not apply to it", stored.Name)
 	}
@@ -68,19 +76,15 @@ func prepare(stored result.Board, opt Options) (*Board, error) {
 	b.Measures = b.Board.Measures()
 	var err error
 	if b.By, err = metrics.Find(b.Measures, name); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("--rank-by: %w", err)
 	}
 	b.RankBy = b.By.Name
 	if b.By.Ranking != nil && b.pastDeadline(b.By.Checkpoint) {
 		return nil, fmt.Errorf("%s looks at a round after the deadline; rank by another measure", b.By.Name)
 	}
 	if opt.Prevalence != 0 {
-		b.Measures = b.Params.Decision()
-		switch {
-		case b.By.Ranking != nil:
+		if b.Measures = filter(b.Measures, func(m metrics.Measure) bool { return m.Ranking == nil }); b.By.Ranking != nil {
 			return nil, fmt.Errorf("%s cannot be weighed to another prevalence; rank by a measure of decisions", b.By.Name)
-		case b.Positives() == len(b.Truth.Labels):
-			return nil, errors.New("the test set has no negatives to weigh to another prevalence")
 		}
 	}
 	return b, b.checkPublished()
@@ -93,65 +97,44 @@ func order(stored result.Board, opt Options) (*Board, error) {
 		return nil, err
 	}
 	b.scoreAll()
-	for _, p := range opt.Published {
-		b.Rows = append(b.Rows, p.row(b))
-	}
-	slices.SortStableFunc(b.Rows, b.byMerit)
+	b.Failures, b.Published = filter(b.Runs, failed), collect(opt.Published, b.onBoard)
+	slices.SortStableFunc(b.Rows, func(x, y Row) int { return b.byMerit(x.Name, x.Values, y.Name, y.Values) })
+	slices.SortStableFunc(b.Failures, func(x, y result.Entry) int { return cmp.Compare(x.Name, y.Name) })
+	slices.SortStableFunc(b.Published, func(x, y Published) int { return b.byMerit(x.Name, x.Values, y.Name, y.Values) })
 	if opt.BestPerTeam {
 		seen := map[entrant]bool{}
-		b.Rows = slices.DeleteFunc(b.Rows, func(r Row) bool {
-			later := seen[b.entrant(r)]
-			seen[b.entrant(r)] = true
-			return later
-		})
+		first := func(e entrant) bool {
+			defer func() { seen[e] = true }()
+			return !seen[e]
+		}
+		b.Rows = filter(b.Rows, func(r Row) bool { return first(b.entrant(r.Name, r.Team, "")) })
+		b.Failures = filter(b.Failures, func(e result.Entry) bool { return first(b.entrant(e.Name, e.Team, "")) })
+		b.Published = filter(b.Published, func(p Published) bool { return first(b.entrant(p.Name, p.Team, p.Source)) })
 	}
-	b.number(Row.Ranked, func(r *Row, rank int) { r.Rank = rank })
-	b.number(func(r Row) bool { return !r.Failed() }, func(r *Row, place int) { r.Place = place })
+	for i, rank := range stats.Ranks(collect(b.Rows, b.value), b.By) {
+		b.Rows[i].Rank = rank
+	}
 	return b, nil
 }
 
 func (b *Board) value(r Row) float64 { return r.Values[b.By.Name] }
 
-func (b *Board) byMerit(x, y Row) int {
+func (b *Board) byMerit(nameX string, x map[string]float64, nameY string, y map[string]float64) int {
 	switch {
-	case x.Failed() != y.Failed():
-		return map[bool]int{true: 1, false: -1}[x.Failed()]
-	case b.By.Better(b.value(x), b.value(y)):
+	case b.By.Better(x[b.By.Name], y[b.By.Name]):
 		return -1
-	case b.By.Better(b.value(y), b.value(x)):
+	case b.By.Better(y[b.By.Name], x[b.By.Name]):
 		return 1
 	}
-	return cmp.Compare(x.Name, y.Name)
-}
-
-// pick gives some of the rows, and where they stand in Rows.
-func (b *Board) pick(keep func(Row) bool) (rows []Row, at []int) {
-	for i, r := range b.Rows {
-		if keep(r) {
-			rows, at = append(rows, r), append(at, i)
-		}
-	}
-	return rows, at
-}
-
-// number ranks some of the rows among themselves.
-func (b *Board) number(counts func(Row) bool, set func(*Row, int)) {
-	rows, at := b.pick(counts)
-	values := make([]float64, len(rows))
-	for i, r := range rows {
-		values[i] = b.value(r)
-	}
-	for i, rank := range stats.Ranks(values, b.By) {
-		set(&b.Rows[at[i]], rank)
-	}
+	return cmp.Compare(nameX, nameY)
 }
 
 // An entrant is what holds one row of the board: a run or, if only their best runs count, a team.
 type entrant struct{ team, run, source string }
 
-func (b *Board) entrant(r Row) entrant {
-	if b.options.BestPerTeam && r.Team != "" {
-		return entrant{team: r.Team, source: r.Published}
+func (b *Board) entrant(name, team, source string) entrant {
+	if b.options.BestPerTeam && team != "" {
+		return entrant{team: team, source: source}
 	}
-	return entrant{run: r.Name, source: r.Published}
+	return entrant{run: name, source: source}
 }

@@ -75,12 +75,12 @@ func rank(t *testing.T, stored result.Board, opt Options) *Board {
 	return b
 }
 
-// expect checks a board's rows, each shown by a function.
+// expect checks a board's lines, each shown by a function.
 func expect(t *testing.T, b *Board, show func(Row) any, want string) {
 	t.Helper()
 	var rows []string
-	for _, r := range b.Rows {
-		rows = append(rows, fmt.Sprintf("%s:%v", r.Name, show(r)))
+	for _, l := range b.lines() {
+		rows = append(rows, fmt.Sprintf("%s:%v", l.Name, show(l.Row)))
 	}
 	if got := strings.Join(rows, " "); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)

@@ -3,25 +3,32 @@ package leaderboard
 import (
 	"math"
 	"runtime"
+	"slices"
 
 	"golang.org/x/sync/errgroup"
 
 	"earlymark/harness/metrics"
-	"earlymark/harness/task"
 	"earlymark/simulator/result"
 )
 
-// Measure gives every measure of a run on a labelled board, NaN where it is undefined.
-func Measure(b result.Board, r result.Entry) map[string]float64 {
-	return (&Board{Board: b, Measures: b.Measures()}).score(r).Values
+// Measure gives every measure of a run on a labelled board, NaN where it is undefined or the run failed.
+func Measure(stored result.Board, run result.Entry) map[string]float64 {
+	b := &Board{Board: stored, Measures: stored.Measures()}
+	if failed(run) {
+		return b.undefined()
+	}
+	return b.score(run).Values
 }
 
-// scoreAll makes a row of each run.
+func failed(run result.Entry) bool { return run.Error != "" }
+
+// scoreAll makes a row of each run with results.
 func (b *Board) scoreAll() {
-	b.Rows = make([]Row, len(b.Runs))
+	runs := slices.DeleteFunc(slices.Clone(b.Runs), failed)
+	b.Rows = make([]Row, len(runs))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, run := range b.Runs {
+	for i, run := range runs {
 		group.Go(func() error {
 			b.Rows[i] = b.score(run)
 			return nil
@@ -40,24 +47,23 @@ func (b *Board) undefined() map[string]float64 {
 }
 
 func (b *Board) score(run result.Entry) Row {
-	row := Row{Entry: run, Values: b.undefined()}
-	switch {
-	case row.Failed():
-	case b.Task == task.Classify:
-		row.Answers, row.Classes = run.Predictions(b.Truth)
+	row, decisions := Row{Entry: run, Values: b.undefined()}, b.Decide(run)
+	if b.Task.ScorePerClass {
+		row.Answers, row.Classes = decisions.Predicted, decisions.Classes
 		row.Confusion = metrics.Confuse(b.Truth.Labels, row.Answers, len(row.Classes))
 		totals := row.Confusion.Totals()
-		for _, m := range b.Measures {
+		for _, m := range filter(b.Measures, func(m metrics.Measure) bool { return m.Class != nil }) {
 			row.Values[m.Name] = m.Class(totals)
 		}
-	default:
-		b.scoreEarly(&row)
+	}
+	if b.Task.Rounds {
+		row.Answers = decisions.Alerts
+		b.scoreAlerts(row)
 	}
 	return row
 }
 
-func (b *Board) scoreEarly(row *Row) {
-	row.Answers = row.Alerts()
+func (b *Board) scoreAlerts(row Row) {
 	for subject, round := range row.Answers {
 		if b.pastDeadline(round) {
 			row.Answers[subject] = 0
@@ -70,11 +76,13 @@ func (b *Board) scoreEarly(row *Row) {
 	for _, m := range b.Measures {
 		if m.Decision != nil {
 			row.Values[m.Name] = m.Decision(outcomes)
+		}
+		if m.Ranking == nil {
 			continue
 		}
 		if m.Checkpoint != checkpoint {
 			checkpoint, ranking = m.Checkpoint, metrics.Ranking{}
-			if scores := b.scoresAfter(*row, checkpoint); scores != nil {
+			if scores := b.scoresAfter(row, checkpoint); scores != nil {
 				ranking = metrics.Rank(b.Truth.Labels, scores)
 			}
 		}

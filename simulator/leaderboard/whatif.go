@@ -7,16 +7,12 @@ import (
 	"strings"
 
 	"earlymark/harness/metrics"
-	"earlymark/harness/task"
 	"earlymark/simulator/result"
 	"earlymark/simulator/stats"
 )
 
 // compareWithOfficial finds what the options change, and who moves.
 func (b *Board) compareWithOfficial(stored result.Board) error {
-	for i, r := range b.Rows {
-		b.Rows[i].OfficialRank = r.Rank
-	}
 	official, err := prepare(stored, Options{})
 	if err != nil {
 		return err
@@ -46,15 +42,12 @@ func (b *Board) compareWithOfficial(stored result.Board) error {
 	}
 	was := map[entrant]int{}
 	for _, r := range official.Rows {
-		was[b.entrant(r)] = r.Rank
+		was[b.entrant(r.Name, r.Team, "")] = r.Rank
 	}
-	var before, after []int
 	for i, r := range b.Rows {
-		if r.Ranked() {
-			b.Rows[i].OfficialRank = was[b.entrant(r)]
-			before, after = append(before, was[b.entrant(r)]), append(after, r.Rank)
-		}
+		b.Rows[i].OfficialRank = was[b.entrant(r.Name, r.Team, "")]
 	}
+	before, after := collect(b.Rows, func(r Row) int { return r.OfficialRank }), collect(b.Rows, func(r Row) int { return r.Rank })
 	b.WhatIf = &WhatIf{changes, stats.Tau(before, after), b.options.Deadline, b.options.Prevalence}
 	return nil
 }
@@ -84,18 +77,17 @@ func list(numbers []int) string {
 // findPareto weighs accuracy against speed: that of the alerts or, where there are none, that of the
 // replay, if every run's was recorded.
 func (b *Board) findPareto() {
-	rows, at := b.pick(Row.Ranked)
 	tradeoff, merits := "F1 and speed", func(r Row) (float64, float64) { return r.Values["f1"], r.Values["speed"] }
-	if b.Task == task.Classify {
-		if slices.ContainsFunc(rows, func(r Row) bool { return r.Replay.Wall == 0 }) {
+	if !b.Task.Rounds {
+		if slices.ContainsFunc(b.Rows, func(r Row) bool { return r.Replay.Wall == 0 }) {
 			return
 		}
 		tradeoff, merits = b.By.Title+" and replay time", func(r Row) (float64, float64) { return b.value(r), -r.Replay.Wall }
 	}
 	b.Tradeoff = tradeoff
-	for i, r := range rows {
+	for i, r := range b.Rows {
 		accuracy, speed := merits(r)
-		b.Rows[at[i]].Pareto = !slices.ContainsFunc(rows, func(other Row) bool {
+		b.Rows[i].Pareto = !slices.ContainsFunc(b.Rows, func(other Row) bool {
 			a, s := merits(other)
 			return a >= accuracy && s >= speed && (a > accuracy || s > speed)
 		})

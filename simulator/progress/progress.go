@@ -13,7 +13,7 @@ import (
 	"github.com/vbauerster/mpb/v8/decor"
 	"golang.org/x/term"
 
-	"earlymark/simulator/grid"
+	"earlymark/simulator/render"
 )
 
 // lineEvery is how often a task speaks up where there is no terminal.
@@ -52,7 +52,7 @@ func (d *Display) Notef(format string, args ...any) { d.printf("note: "+format, 
 func (d *Display) printf(format string, args ...any) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	fmt.Fprintf(d.out, format+"\n", args...)
+	fmt.Fprintln(d.out, render.Visible(fmt.Sprintf(format, args...)))
 }
 
 // A Task is one piece of work on show.
@@ -72,7 +72,7 @@ type Task struct {
 
 // Start shows a task, such as "bow: training", until its End.
 func (d *Display) Start(label string) *Task {
-	label = grid.Visible(label)
+	label = render.Visible(label)
 	t := &Task{display: d, label: label, started: time.Now(), spoke: time.Now()}
 	if d.bars != nil {
 		room := max(12, d.columns*2/5)
@@ -93,7 +93,7 @@ func (t *Task) Update(done, total int64, note string) {
 	if total != t.total || done < t.done {
 		t.since, t.doneThen = now, done
 	}
-	t.done, t.total, t.note = done, total, note
+	t.done, t.total, t.note = done, total, render.Visible(note)
 	due := now.Sub(t.spoke) >= lineEvery || t.bar != nil && now.Sub(t.spoke) >= 100*time.Millisecond
 	if due {
 		t.spoke = now

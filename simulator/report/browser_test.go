@@ -18,8 +18,8 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"earlymark/harness/host/hosttest"
-	"earlymark/simulator/grid"
 	"earlymark/simulator/leaderboard"
+	"earlymark/simulator/render"
 )
 
 // A tab is a page in headless Chromium.
@@ -123,7 +123,7 @@ func TestInChromium(t *testing.T) {
 	t.Run("names and posts stay text", func(t *testing.T) {
 		teams := b.texts(t, "td.text")
 		for _, name := range hostile {
-			if !slices.Contains(teams, grid.Visible(name)) {
+			if !slices.Contains(teams, render.Visible(name)) {
 				t.Errorf("no cell reads %q", name)
 			}
 		}

@@ -1,27 +1,40 @@
 // Package report writes leaderboards as one page to look at, and their figures as files for papers.
 //
-// The page is whole in itself: it loads nothing, and its policy forbids it to. It reads the same
-// without its one script, which only sorts tables. It holds no post unless it is handed the posts,
-// and no file names a subject unless asked to.
+// The page holds no post unless it is handed the posts, and no file names a subject unless asked to.
 package report
 
 import (
+	"bytes"
+	_ "embed"
 	"fmt"
+	"html/template"
 	"path"
+	"regexp"
 	"runtime"
 	"slices"
+	"strings"
 
 	"golang.org/x/sync/errgroup"
 
 	"earlymark/harness/collection"
 	"earlymark/harness/textfile"
 	"earlymark/simulator/leaderboard"
+	"earlymark/simulator/render"
 	"earlymark/simulator/report/figure"
+	"earlymark/simulator/result"
 	"earlymark/simulator/store"
 )
 
 // PageName is the page's path among a report's files.
 const PageName = "report.html"
+
+var (
+	//go:embed page/page.html
+	pageSource string
+	//go:embed page/page.css
+	pageStyle string
+	writePage = render.NewPage(pageSource)
+)
 
 // Options say what a report looks at closely. The zero value leaves the choice to the report.
 type Options struct {
@@ -54,7 +67,7 @@ func New(boards []*leaderboard.Board, opt Options) (*Report, error) {
 		return nil, err
 	}
 	var sections []*section
-	var plates []*plate
+	var drawings []*drawing
 	report := &Report{}
 	for _, b := range boards {
 		id := store.FileName(b.Name)
@@ -62,55 +75,70 @@ func New(boards []*leaderboard.Board, opt Options) (*Report, error) {
 			id = fmt.Sprint(store.FileName(b.Name), "-", n)
 		}
 		if !opt.IDs {
-			b = withoutCauses(b)
+			b = withoutCauses(*b)
 		}
 		s := newSection(id, figure.Scene{Board: b, Featured: opt.featured(b), IDs: opt.IDs}, opt)
-		sections, plates = append(sections, s), append(plates, s.plates()...)
+		sections, drawings = append(sections, s), append(drawings, s.drawings...)
 		report.Unprintable = append(report.Unprintable, s.unprintable()...)
 	}
 	slices.Sort(report.Unprintable)
 	report.Unprintable = slices.Compact(report.Unprintable)
 
-	report.Files = make([]File, 2*len(plates))
+	report.Files = make([]File, 2*len(drawings))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, p := range plates {
+	for i, d := range drawings {
 		group.Go(func() error {
-			p.svg = p.SVG()
-			pdf, err := p.PDF()
-			report.Files[2*i], report.Files[2*i+1] = File{p.Path + ".svg", p.svg}, File{p.Path + ".pdf", pdf}
+			svg := d.SVG()
+			d.Inline = template.HTML(svg)
+			pdf, err := d.PDF()
+			report.Files[2*i], report.Files[2*i+1] = File{d.Path + ".svg", svg}, File{d.Path + ".pdf", pdf}
 			return err
 		})
 	}
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
-	page, err := writePage(sections)
-	report.Files = append(report.Files, File{PageName, page})
+	quotes := slices.ContainsFunc(sections, func(s *section) bool {
+		return slices.ContainsFunc(s.Studies, func(s study) bool { return s.Excerpts != nil })
+	})
+	var page bytes.Buffer
+	err := writePage(&page, map[string]any{"Sections": sections, "Quotes": quotes, "Build": result.Build(), "Style": template.CSS(pageStyle)})
+	report.Files = append(report.Files, File{PageName, page.Bytes()})
 	return report, err
 }
 
 // withoutCauses hides why runs failed. The cause is in a plugin's own words, or about a subject.
-func withoutCauses(b *leaderboard.Board) *leaderboard.Board {
-	hidden := *b
-	hidden.Rows = slices.Clone(b.Rows)
-	for i, r := range b.Rows {
-		if r.Failed() {
-			hidden.Rows[i].Error = "failed; `earlymark board` says why."
+func withoutCauses(b leaderboard.Board) *leaderboard.Board {
+	b.Failures = slices.Clone(b.Failures)
+	for i := range b.Failures {
+		b.Failures[i].Error = "failed; `earlymark board` says why."
+	}
+	return &b
+}
+
+// Folder is where the report on some boards goes within their results folder. A report under other
+// rules has one of its own, so that it replaces neither the official one nor another.
+func Folder(boards []*leaderboard.Board) string {
+	var changes []string
+	for _, b := range boards {
+		if b.WhatIf != nil {
+			changes = append(changes, b.WhatIf.Changes...)
 		}
 	}
-	return &hidden
+	if slices.Sort(changes); changes == nil {
+		return ""
+	}
+	name := strings.ToLower(strings.Join(slices.Compact(changes), " and "))
+	return path.Join("what-if", store.FileName(strings.Join(regexp.MustCompile(`[a-z0-9.@]+`).FindAllString(name, -1), "-")))
 }
 
-// A plate is a figure with its place among the files, less the extension.
-type plate struct {
+// A drawing is a figure with its place among the files, less the extension.
+type drawing struct {
 	*figure.Figure
 	Path string
-	svg  []byte
-}
-
-func newPlate(board string, f *figure.Figure) *plate {
-	return &plate{Figure: f, Path: path.Join("figures", board, f.Name)}
+	// Inline is the figure as part of the page. The SVG's writer has escaped all text in it.
+	Inline template.HTML
 }
 
 // check refuses a choice that is on no board.
@@ -125,7 +153,7 @@ func (opt Options) check(boards []*leaderboard.Board) error {
 	var runs []string
 	for _, b := range boards {
 		for _, r := range b.Rows {
-			if r.Ranked() && !slices.Contains(runs, r.Name) {
+			if !slices.Contains(runs, r.Name) {
 				runs = append(runs, r.Name)
 			}
 		}
@@ -147,15 +175,14 @@ func (opt Options) check(boards []*leaderboard.Board) error {
 // be told apart.
 func (opt Options) featured(b *leaderboard.Board) []leaderboard.Row {
 	const few = 6
-	ranked := slices.DeleteFunc(slices.Clone(b.Rows), func(r leaderboard.Row) bool { return !r.Ranked() })
-	named := slices.DeleteFunc(slices.Clone(ranked), func(r leaderboard.Row) bool { return !slices.Contains(opt.Runs, r.Name) })
-	if len(named) > 0 {
+	named := slices.DeleteFunc(slices.Clone(b.Rows), func(r leaderboard.Row) bool { return !slices.Contains(opt.Runs, r.Name) })
+	switch {
+	case len(named) > 0:
 		return named
+	case len(b.Rows) <= figure.MostFeatured:
+		return b.Rows
 	}
-	if len(ranked) <= figure.MostFeatured {
-		return ranked
-	}
-	return ranked[:few]
+	return b.Rows[:few]
 }
 
 // subjects are the named ones that a board has, or nil.

@@ -22,6 +22,7 @@ import (
 	"earlymark/harness/host/hosttest"
 	"earlymark/harness/schedule"
 	"earlymark/simulator/leaderboard"
+	"earlymark/simulator/report/figure"
 	"earlymark/simulator/result"
 	"earlymark/simulator/store"
 )
@@ -217,6 +218,10 @@ func TestNoFileNamesASubjectUnlessAskedTo(t *testing.T) {
 	}
 }
 
+func findingsOf(t *testing.T, b result.Board) []finding {
+	return (&section{Scene: figure.Scene{Board: ranked(t, leaderboard.Options{}, b)[0]}}).Findings()
+}
+
 func TestFindings(t *testing.T) {
 	labels, right, late := make([]int, 60), make([]int, 60), make([]int, 60)
 	for i := range 30 {
@@ -230,14 +235,14 @@ func TestFindings(t *testing.T) {
 		{"Is the lead real?", "Yes", "significantly better than every run it was tested against"},
 		{"Significant differences", "1", "of 1 pair, after Holm's correction"},
 	}
-	if diff := cmp.Diff(want, findings(ranked(t, leaderboard.Options{}, b)[0])); diff != "" {
+	if diff := cmp.Diff(want, findingsOf(t, b)); diff != "" {
 		t.Error(diff)
 	}
 	b.Runs = append(b.Runs, decided("close", 1, late...), decided("twin", 1, right...))
 	want[0].Remark = "level with 1 other run"
 	want[2].Value, want[2].Remark = "Unproven", "the tests cannot tell it from 2 other runs"
 	want[3].Value, want[3].Remark = "3", "of 6 pairs, after Holm's correction"
-	if diff := cmp.Diff(want, findings(ranked(t, leaderboard.Options{}, b)[0])); diff != "" {
+	if diff := cmp.Diff(want, findingsOf(t, b)); diff != "" {
 		t.Error(diff)
 	}
 }

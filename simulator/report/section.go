@@ -1,35 +1,30 @@
 package report
 
 import (
+	"cmp"
 	"fmt"
-	"math"
+	"path"
 	"slices"
 
 	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
 
-	"earlymark/harness/task"
-	"earlymark/simulator/grid"
 	"earlymark/simulator/leaderboard"
-	"earlymark/simulator/leaderboard/render"
+	"earlymark/simulator/render"
 	"earlymark/simulator/report/figure"
 )
 
-// A section is the part of the page about one board.
+// A section is the part of the page about one board. The page's template reads its fields and methods.
 type section struct {
-	scene figure.Scene
+	figure.Scene
 	// ID is safe as a folder's name, and differs among sections.
-	ID, Name, Summary string
-	Changes           []string
-	Findings          []finding
-	Standings         table
-	Supplements       []table
-	Plates            []*plate
+	ID       string
+	Overview []*drawing
 	// Chosen says how the subjects of the Studies were picked.
-	Chosen     string
-	Studies    []study
-	Provenance table
-	Facts      []fact
-	Measures   []fact
+	Chosen  string
+	Studies []study
+	// drawings are those of the Overview and of the Studies.
+	drawings []*drawing
 }
 
 // A finding is a headline figure.
@@ -38,43 +33,24 @@ type finding struct{ Label, Value, Remark string }
 type fact struct{ Term, Text string }
 
 func newSection(id string, scene figure.Scene, opt Options) *section {
-	b := scene.Board
-	s := &section{
-		scene: scene, ID: id, Name: grid.Visible(b.Name), Summary: summary(b), Findings: findings(b),
-		Standings: standings(scene), Provenance: provenance(scene), Facts: facts(b),
-	}
-	changes, marks := render.Caveats(b)
-	s.Changes, s.Standings.Notes = changes, []string{explainStandings(b)}
-	for _, note := range marks {
-		s.Standings.Notes = append(s.Standings.Notes, grid.Visible(note))
-	}
-	for _, g := range render.Supplements(b) {
-		s.Supplements = append(s.Supplements, fromGrid(g))
-	}
+	s := &section{Scene: scene, ID: id}
 	for _, f := range scene.Figures() {
-		s.Plates = append(s.Plates, newPlate(id, f))
+		s.Overview = append(s.Overview, s.add(f))
 	}
-	s.Chosen, s.Studies = studies(id, scene, opt)
-	for _, m := range b.Resampled() {
-		s.Measures = append(s.Measures, fact{m.Title, fmt.Sprintf("%s Source: %s.", m.Definition, m.Source)})
-	}
+	s.study(opt)
 	return s
 }
 
-func (s *section) plates() []*plate {
-	plates := slices.Clone(s.Plates)
-	for _, study := range s.Studies {
-		if study.Plate != nil {
-			plates = append(plates, study.Plate)
-		}
-	}
-	return plates
+func (s *section) add(f *figure.Figure) *drawing {
+	d := &drawing{Figure: f, Path: path.Join("figures", s.ID, f.Name)}
+	s.drawings = append(s.drawings, d)
+	return d
 }
 
 func (s *section) unprintable() []string {
-	names := slices.Clone(s.scene.Truth.Classes)
-	for _, r := range s.scene.Rows {
-		names = append(names, r.Name)
+	names := slices.Clone(s.Truth.Classes)
+	for _, name := range s.Leaderboard().Column("name").Cells {
+		names = append(names, name.Text)
 	}
 	for _, study := range s.Studies {
 		names = append(names, study.subjects...)
@@ -82,70 +58,79 @@ func (s *section) unprintable() []string {
 	return slices.DeleteFunc(names, figure.Printable)
 }
 
-func count(n int, one, many string) string {
-	if n == 1 {
-		return "1 " + one
-	}
-	return humanize.Comma(int64(n)) + " " + many
+// Leaderboard is the standings, less the changed rules, which the page puts above them.
+func (s *section) Leaderboard() render.Table {
+	t := s.Coloured(s.Standings(render.Page))
+	changes := s.Changes()
+	t.Notes = slices.DeleteFunc(t.Notes, func(note string) bool { return slices.Contains(changes, note) })
+	return t
 }
 
-func summary(b *leaderboard.Board) string {
-	what := "Early detection on " + count(len(b.Truth.IDs), "subject", "subjects") + ", " + count(b.Positives(), "positive", "positive")
-	if b.Task == task.Classify {
-		what = "Classification of " + count(len(b.Truth.IDs), "text", "texts") + " into " + count(len(b.Truth.Classes), "class", "classes")
-	}
-	runs := 0
-	for _, r := range b.Rows {
-		if r.Published == "" {
-			runs++
+// Coloured gives the runs of a table the colours that they have in the figures.
+func (s *section) Coloured(t render.Table) render.Table {
+	names := t.Column("name").Cells
+	for i, name := range names {
+		if !slices.Contains(name.Marks, "published") {
+			names[i].Colour = s.Colour(name.Text)
 		}
 	}
-	return fmt.Sprintf("%s. %s, ranked by %s.", what, count(runs, "run", "runs"), b.By.Title)
+	return t
 }
 
-// findings answer the first questions: who leads, by what value, and whether the lead is real.
-func findings(b *leaderboard.Board) []finding {
-	first := slices.IndexFunc(b.Rows, leaderboard.Row.Ranked)
-	if first < 0 {
+func count(n int, noun string) string { return english.Plural(n, noun, "") }
+
+// Summary says what was measured.
+func (s *section) Summary() string {
+	return fmt.Sprintf("%s on %s. %s, ranked by %s.", s.Task.Title, s.Size(), count(len(s.Rows)+len(s.Failures), "run"), s.By.Title)
+}
+
+// Findings answer the first questions: who leads, by what value, and whether the lead is real.
+func (s *section) Findings() []finding {
+	if len(s.Rows) == 0 {
 		return nil
 	}
-	leader := b.Rows[first]
-	var level, open, pairs, significant int
-	for i, r := range b.Rows {
-		if r.Rank == 1 && i != first {
-			level++
-		}
-		if b.Pairs == nil {
-			continue
-		}
-		for j, p := range b.Pairs[i][:i] {
-			switch {
-			case math.IsNaN(p.Adjusted):
-				continue
-			case p.Significant():
-				significant++
-			case j == first:
-				open++
-			}
-			pairs++
-		}
+	leader := s.Rows[0]
+	ends, has := leader.Intervals[s.By.Name]
+	by := leaderboard.Column(s.By, leader.Values[s.By.Name], ends[0], ends[1])
+	list := []finding{{Label: "Best run", Value: leader.Label().String()}, {Label: by.Heading, Value: by.Cells[0].Text}}
+	if has {
+		list[1].Remark = fmt.Sprintf("95%% interval %s–%s", by.Cells[1], by.Cells[2])
 	}
-	list := []finding{{Label: "Best run", Value: grid.Visible(render.Label(leader))}, {Label: render.Heading(b.By)}}
-	list[1].Value = render.Value(b.By, leader.Values[b.By.Name]).String()
-	if span := interval(leader, b.By); span != "" {
-		list[1].Remark = "95% interval " + span
+	if level := slices.DeleteFunc(slices.Clone(s.Rows[1:]), func(r leaderboard.Row) bool { return r.Rank > 1 }); len(level) > 0 {
+		list[0].Remark = "level with " + count(len(level), "other run")
 	}
-	if level > 0 {
-		list[0].Remark = "level with " + count(level, "other run", "other runs")
-	}
+	var open, pairs, significant int
+	s.EachPair(func(better, _ leaderboard.Row, p leaderboard.Pair) {
+		if pairs++; p.Significant() {
+			significant++
+		} else if better.Name == leader.Name {
+			open++
+		}
+	})
 	if pairs == 0 {
 		return list
 	}
 	lead := finding{"Is the lead real?", "Yes", "significantly better than every run it was tested against"}
 	if open > 0 {
-		lead.Value, lead.Remark = "Unproven", "the tests cannot tell it from "+count(open, "other run", "other runs")
+		lead.Value, lead.Remark = "Unproven", "the tests cannot tell it from "+count(open, "other run")
 	}
 	return append(list, lead, finding{
-		"Significant differences", humanize.Comma(int64(significant)), "of " + count(pairs, "pair", "pairs") + ", after Holm's correction",
+		"Significant differences", humanize.Comma(int64(significant)), "of " + count(pairs, "pair") + ", after Holm's correction",
 	})
+}
+
+// Facts are what it takes to get the same board again.
+func (s *section) Facts() []fact {
+	list := []fact{{"Test set", cmp.Or(leaderboard.Digest("Posts with the digest", s.Posts), "Only its truth is known") + "."}}
+	if s.Task.Rounds {
+		cost := "the share of positives"
+		if s.Params.FalseAlarmCost != nil {
+			cost = fmt.Sprint(*s.Params.FalseAlarmCost)
+		}
+		list = append(list, fact{"Rules", fmt.Sprintf("The penalty for delay has p = %g, and ERDE's cost of a false positive is %s.", s.Params.P, cost)})
+	}
+	if s.Draws > 0 {
+		list = append(list, fact{"Statistics", fmt.Sprintf("%s Seed %d.", s.Method(), s.Seed)})
+	}
+	return list
 }

@@ -4,17 +4,15 @@ import (
 	"strings"
 
 	"earlymark/harness/collection"
-	"earlymark/harness/task"
-	"earlymark/simulator/grid"
-	"earlymark/simulator/leaderboard/render"
-	"earlymark/simulator/report/figure"
+	"earlymark/simulator/render"
 )
 
 // A study is a close look at what one run made of a few subjects.
 type study struct {
-	Run, Colour string
-	// Plate is nil where there are no scores to draw, and Absence may then say why.
-	Plate    *plate
+	Run    render.Cell
+	Colour string
+	// Drawing is nil where there are no scores to draw, and Absence may then say why.
+	Drawing  *drawing
 	Absence  string
 	Excerpts []excerpt
 	subjects []string
@@ -33,46 +31,43 @@ type quotation struct {
 	Decisive    bool
 }
 
-// studies looks at each featured run, and says how the subjects were picked.
-func studies(board string, scene figure.Scene, opt Options) (chosen string, list []study) {
-	posts, subjects := opt.Posts[scene.Posts], opt.subjects(scene.Board)
+// study looks at each featured run, and says how the subjects were picked.
+func (s *section) study(opt Options) {
+	posts, subjects, rounds := opt.Posts[s.Posts], opt.subjects(s.Board), s.Task.Rounds
 	switch {
-	case scene.Task == task.Classify && posts == nil:
-		return "", nil
+	case !rounds && posts == nil:
+		return
 	case subjects != nil:
-		chosen = "The subjects that were asked for."
-	case scene.Task == task.Classify:
-		chosen = "Among each class's wrong answers, those with the lowest, the middle and the highest score."
+		s.Chosen = "The subjects that were asked for."
+	case rounds:
+		s.Chosen = "Among each run's misses, and then among its false alarms: the narrowest, the middle and the widest."
 	default:
-		chosen = "Among each run's misses, and then among its false alarms: the narrowest, the middle and the widest."
+		s.Chosen = "Among each class's wrong answers, those with the lowest, the middle and the highest score."
 	}
-	if posts != nil && scene.Task != task.Classify {
-		chosen += " The marked post is that of the alert, or the one that came nearest to it."
+	if posts != nil && rounds {
+		s.Chosen += " The marked post is that of the alert, or the one that came nearest to it."
 	}
-	for _, r := range scene.Featured {
-		s := study{Run: grid.Visible(render.Label(r)), Colour: scene.Colour(r)}
-		cases := scene.Cases(r, subjects)
-		switch f := scene.Trajectories(r, cases); {
+	for _, r := range s.Featured {
+		look, cases := study{Run: r.Label(), Colour: s.Colour(r.Name)}, s.Cases(r, subjects)
+		switch f := s.Trajectories(r, cases); {
 		case f != nil:
-			s.Plate = newPlate(board, f)
+			look.Drawing = s.add(f)
 		case len(cases) == 0:
-			s.Absence = "This run made no mistake."
-		case scene.Task != task.Classify:
-			s.Absence = "This run sent no scores for these subjects, so there is nothing to draw."
+			look.Absence = "This run made no mistake."
+		case rounds:
+			look.Absence = "This run sent no scores for these subjects, so there is nothing to draw."
 		}
 		for _, c := range cases {
-			if s.subjects = append(s.subjects, c.Name); posts != nil {
-				quoted := quote(posts.Subjects[c.Subject].Posts, c.Round, scene.Task)
-				s.Excerpts = append(s.Excerpts, excerpt{grid.Visible(c.Name), grid.Visible(c.Outcome), quoted})
+			if look.subjects = append(look.subjects, c.Name); posts != nil {
+				look.Excerpts = append(look.Excerpts, excerpt{c.Name, c.Outcome, quote(posts.Subjects[c.Subject].Posts, c.Round, rounds)})
 			}
 		}
-		list = append(list, s)
+		s.Studies = append(s.Studies, look)
 	}
-	return chosen, list
 }
 
 // quote gives the post of a round and the two before it. For round 0 it gives the last ones.
-func quote(posts []collection.Post, round int, kind task.Task) []quotation {
+func quote(posts []collection.Post, round int, numbered bool) []quotation {
 	last := len(posts)
 	if round > 0 {
 		last = min(round, last)
@@ -80,7 +75,7 @@ func quote(posts []collection.Post, round int, kind task.Task) []quotation {
 	var quoted []quotation
 	for i := max(0, last-3); i < last; i++ {
 		q := quotation{Title: shorten(posts[i].Title), Text: shorten(posts[i].Text)}
-		if kind != task.Classify {
+		if numbered {
 			q.Round, q.Decisive = i+1, i+1 == round
 		}
 		quoted = append(quoted, q)

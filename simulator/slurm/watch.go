@@ -11,7 +11,7 @@ import (
 
 	"earlymark/harness/host"
 	"earlymark/harness/textfile"
-	"earlymark/simulator/grid"
+	"earlymark/simulator/render"
 )
 
 const completed = "COMPLETED"
@@ -88,7 +88,7 @@ func (q Queue) failure(t *Task) error {
 	}
 	text, _ := os.ReadFile(failure.Log) // a task that never started has none
 	for line := range strings.Lines(strings.ToValidUTF8(string(text), "")) {
-		failure.Tail = append(failure.Tail, grid.Visible(strings.TrimRight(line, "\n")))
+		failure.Tail = append(failure.Tail, render.Visible(strings.TrimRight(line, "\n")))
 	}
 	const lines = 16 // room for the end of a plugin's own log
 	failure.Tail = failure.Tail[max(0, len(failure.Tail)-lines):]

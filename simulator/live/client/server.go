@@ -14,8 +14,8 @@ import (
 	"strings"
 	"time"
 
-	"earlymark/simulator/grid"
 	"earlymark/simulator/live/erisk"
+	"earlymark/simulator/render"
 	"earlymark/simulator/store"
 )
 
@@ -108,7 +108,7 @@ func (s *Server) do(request *http.Request) ([]byte, error) {
 // show makes another's text fit to print.
 func (s *Server) show(text string) string {
 	text = strings.NewReplacer(s.token, "TOKEN", url.PathEscape(s.token), "TOKEN").Replace(text)
-	return grid.Visible(strings.ToValidUTF8(text[:min(len(text), 400)], ""))
+	return render.Visible(strings.ToValidUTF8(text[:min(len(text), 400)], ""))
 }
 
 func (s *Server) url(endpoint string) string {

@@ -3,20 +3,17 @@ package server
 import (
 	_ "embed"
 	"fmt"
-	"html/template"
 	"net/http"
 	"time"
 
-	"earlymark/harness/metrics"
-	"earlymark/simulator/grid"
 	"earlymark/simulator/leaderboard"
-	"earlymark/simulator/leaderboard/render"
+	"earlymark/simulator/render"
 )
 
 var (
 	//go:embed board.html
 	pageSource string
-	page       = template.Must(template.New("board").Parse(pageSource))
+	writePage  = render.NewPage(pageSource)
 )
 
 func isBoard(words []string) bool {
@@ -31,7 +28,8 @@ func (s *Server) showBoard(header http.Header, c *call, words []string) error {
 		return refuse(http.StatusUnauthorized, "the board is for the organiser alone")
 	}
 	stored := s.Board
-	progress := grid.Grid{Title: "Teams", Header: []string{"Team", "Runs", "Rounds answered", "Elapsed", "Last heard (UTC)"}}
+	progress := render.NewTable("Teams", "Team", "Runs", "Rounds answered", "Elapsed", "Last heard (UTC)")
+	progress.Keys = 1
 	for _, t := range s.teams {
 		now := t.standing()
 		for i, run := range now.runs {
@@ -42,41 +40,22 @@ func (s *Server) showBoard(header http.Header, c *call, words []string) error {
 		if now.clock.fetched > 0 {
 			heard = now.clock.last.Format(time.DateTime)
 		}
-		progress.Add(grid.Text(t.name), grid.Int(len(t.runs)), grid.Figure(fmt.Sprintf("%d of %d", now.done, s.test.rounds)),
-			render.Duration(now.clock.elapsed().Seconds()), grid.Text(heard))
+		progress.Add(render.Text(t.name), render.Int(len(t.runs)), render.Figure(fmt.Sprintf("%d of %d", now.done, s.test.rounds), float64(now.done)),
+			render.Duration(now.clock.elapsed().Seconds()), render.Text(heard))
 	}
 	var boards []*leaderboard.Board
-	var grids []grid.Grid
+	var tables []render.Table
 	if stored.Truth.Classes != nil && len(stored.Runs) > 0 {
 		b, err := leaderboard.Rank(stored, leaderboard.Options{NoStatistics: true})
 		if err != nil {
 			return err
 		}
-		boards, grids = append(boards, b), append(grids, standings(b))
+		boards, tables = append(boards, b), append(tables, b.Standings(render.Page))
 	}
 	if words[len(words)-1] == "board.json" {
-		return render.Write(c.buffer, boards, render.Layout{Format: grid.JSON})
+		return leaderboard.Write(c.buffer, boards, leaderboard.Layout{Format: render.JSON})
 	}
 	header.Set("Content-Type", "text/html; charset=utf-8")
-	header.Set("Content-Security-Policy", "default-src 'none'; style-src 'unsafe-inline'; frame-ancestors 'none'")
-	return page.Execute(c.buffer, map[string]any{"Name": stored.Name, "Grids": append(grids, progress)})
-}
-
-func standings(b *leaderboard.Board) grid.Grid {
-	g := grid.Grid{Title: "Ranked by " + b.By.Title, Header: []string{"Run", "Rank"}}
-	_, g.Notes = render.Caveats(b)
-	var measures []metrics.Measure
-	for _, m := range b.Measures {
-		if m.Ranking == nil || m.Name == b.By.Name {
-			measures, g.Header = append(measures, m), append(g.Header, render.Heading(m))
-		}
-	}
-	for _, r := range b.Rows {
-		row := []grid.Cell{grid.Text(render.Label(r)), grid.Int(r.Rank)}
-		for _, m := range measures {
-			row = append(row, render.Value(m, r.Values[m.Name]))
-		}
-		g.Add(row...)
-	}
-	return g
+	header.Set("Content-Security-Policy", render.Policy()+"; frame-ancestors 'none'")
+	return writePage(c.buffer, map[string]any{"Name": stored.Name, "Tables": append(tables, progress)})
 }

@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 
-	"earlymark/harness/task"
 	"earlymark/simulator/leaderboard"
 )
 
@@ -47,7 +46,7 @@ func (s Scene) Cases(r leaderboard.Row, subjects []int) []Case {
 
 func (s Scene) pickCases(r leaderboard.Row, subjects []int) []Case {
 	describe := s.earlyCases
-	if s.Task == task.Classify {
+	if !s.Task.Rounds {
 		describe = s.classCases
 	}
 	caseOf := describe(r)
@@ -62,7 +61,7 @@ func (s Scene) pickCases(r leaderboard.Row, subjects []int) []Case {
 	for label := range slices.Backward(s.Truth.Classes[:min(len(s.Truth.Classes), mostKinds)]) {
 		var mistakes []Case
 		for subject, answer := range r.Answers {
-			if s.Task != task.Classify {
+			if s.Task.Rounds {
 				answer = min(answer, 1)
 			}
 			if s.Truth.Labels[subject] == label && answer != label {

@@ -9,9 +9,8 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"earlymark/harness/metrics"
-	"earlymark/harness/task"
 	"earlymark/simulator/leaderboard"
-	"earlymark/simulator/leaderboard/render"
+	"earlymark/simulator/render"
 )
 
 // mostClasses is the size of the largest confusion matrix that can be read on a page.
@@ -32,7 +31,7 @@ func (s Scene) confusion() *Figure {
 		return nil
 	}
 	m := heatMap{gold: []string{"positive", "negative"}, answers: []string{"alert", "no alert"}}
-	if s.Task == task.Classify {
+	if s.Task.ScorePerClass {
 		m = heatMap{}
 		for _, class := range s.Truth.Classes {
 			m.gold = append(m.gold, small.fit(class, 60))
@@ -55,7 +54,7 @@ func (s Scene) confusion() *Figure {
 	f.draw = func(c draw.Canvas) {
 		for i, r := range s.Featured {
 			corner := vg.Point{X: c.Min.X + size.X*vg.Length(i%columns), Y: c.Max.Y - size.Y*vg.Length(i/columns)}
-			heading.write(c, corner.X, corner.Y-5, heading.label(r, size.X-14))
+			heading.write(c, corner.X, corner.Y-5, heading.label(r.Label(), size.X-14))
 			m.draw(c, corner.Add(vg.Point{X: m.side, Y: -m.top}), s.counts(r, len(m.answers)))
 		}
 	}
@@ -69,7 +68,7 @@ func (s Scene) confusion() *Figure {
 
 // counts has a row for each class of the truth. Classes that only the run knows share the last column.
 func (s Scene) counts(r leaderboard.Row, columns int) [][]int {
-	if s.Task != task.Classify {
+	if r.Confusion == nil {
 		out := metrics.Tally(s.Truth.Labels, r.Answers)
 		return [][]int{{out.Hits(), out.Misses}, {out.FalseAlarms, out.Subjects - out.Positives() - out.FalseAlarms}}
 	}

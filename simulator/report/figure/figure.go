@@ -45,10 +45,22 @@ func (s Scene) Figures() []*Figure {
 		s.ranking, s.significance, s.stability, s.tradeoff, s.rounds, s.schedules, s.confusion, s.cost,
 	} {
 		if f := describe(); f != nil {
-			figures = append(figures, f)
+			figures = append(figures, s.stamped(f))
 		}
 	}
 	return figures
+}
+
+// stamped writes changed rules into a figure, whose file may travel without the page.
+func (s Scene) stamped(f *Figure) *Figure {
+	if s.WhatIf == nil {
+		return f
+	}
+	var keys legend
+	for _, change := range s.WhatIf.Changes {
+		keys = append(keys, cellKey(body.fit("What if: "+change, f.Width-20), orange))
+	}
+	return keys.below(f)
 }
 
 // rowsThat lists the board's rows of some kind, in order.

@@ -122,6 +122,6 @@ func TestAThinnedCurveKeepsItsSpikesAndGaps(t *testing.T) {
 
 func TestALongNameKeepsItsEndAndItsMarks(t *testing.T) {
 	r := leaderboard.Row{Entry: result.Entry{Name: "lr-bert/concat2/exponential/erde50", Replay: result.Cost{Unconfined: true}}}
-	equal(t, body.label(r, 300), "lr-bert/concat2/exponential/erde50 (unconfined)")
-	equal(t, body.label(r, 110), "lr-bert/…l/erde50 (unconfined)")
+	equal(t, body.label(r.Label(), 300), "lr-bert/concat2/exponential/erde50 (unconfined)")
+	equal(t, body.label(r.Label(), 110), "lr-bert/…l/erde50 (unconfined)")
 }

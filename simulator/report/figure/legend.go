@@ -35,8 +35,8 @@ func dotKey(text string, inside, rim color.Color) key {
 func (s Scene) runKeys(runs []leaderboard.Row) legend {
 	var keys, others legend
 	for _, r := range runs {
-		if s.featured(r) >= 0 {
-			keys = append(keys, lineKey(body.label(r, 190), s.line(r)))
+		if s.featured(r.Name) >= 0 {
+			keys = append(keys, lineKey(body.label(r.Label(), 190), s.line(r)))
 		} else {
 			others = legend{lineKey("other runs", s.line(r))}
 		}

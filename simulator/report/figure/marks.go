@@ -27,13 +27,13 @@ const MostFeatured = len(lineColours)
 // lineColours follow Okabe and Ito, so that colour-blind readers can tell them apart.
 var lineColours = [...]uint32{0x17609e, 0xd55e00, 0x009e73, 0xcc79a7, 0xe69f00, 0x56b4e9, 0x6b4c9a, 0x1b2430}
 
-func (s Scene) featured(r leaderboard.Row) int {
-	return slices.IndexFunc(s.Featured, func(f leaderboard.Row) bool { return r.Ranked() && f.Name == r.Name })
+func (s Scene) featured(name string) int {
+	return slices.IndexFunc(s.Featured, func(f leaderboard.Row) bool { return f.Name == name })
 }
 
-// Colour is a featured run's colour in CSS, or empty for another row.
-func (s Scene) Colour(r leaderboard.Row) string {
-	if i := s.featured(r); i >= 0 {
+// Colour is a featured run's colour in CSS, or empty for another.
+func (s Scene) Colour(name string) string {
+	if i := s.featured(name); i >= 0 {
 		return fmt.Sprintf("#%06x", lineColours[i])
 	}
 	return ""
@@ -42,7 +42,7 @@ func (s Scene) Colour(r leaderboard.Row) string {
 // line is how a run is drawn among others. Dashes keep featured runs apart in grey print, and where
 // they coincide.
 func (s Scene) line(r leaderboard.Row) draw.LineStyle {
-	i := s.featured(r)
+	i := s.featured(r.Name)
 	if i < 0 {
 		return stroke(faint, 0.5)
 	}

@@ -8,14 +8,15 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"earlymark/simulator/leaderboard"
+	"earlymark/simulator/render"
 )
 
 // mostRows is the most runs that a figure lists.
 const mostRows = 100
 
-// A roster is the column of ranks and names at the left of a figure with a line for each run.
+// A roster is the column of ranks and names at the left of a figure with a line for each row of a table.
 type roster struct {
-	rows   []leaderboard.Row
+	table  render.Table
 	labels []string
 	pen    pen
 	// pitch is the height of a line, and width that of the column with the gap after it.
@@ -25,26 +26,36 @@ type roster struct {
 }
 
 // newRoster sets many runs closer, so that those of a whole shared task fit on a page.
-func newRoster(rows []leaderboard.Row) roster {
-	r := roster{rows: rows[:min(len(rows), mostRows)], pen: body, pitch: 15}
+func newRoster(t render.Table) roster {
+	r, shown := roster{table: t, pen: body, pitch: 15}, min(t.Len(), mostRows)
 	switch {
-	case len(rows) > 36:
+	case shown > 36:
 		r.pen.size, r.pitch = 6.5, 8.6
-	case len(rows) > 16:
+	case shown > 16:
 		r.pen.size, r.pitch = 7, 11.5
 	}
-	if len(rows) > mostRows {
-		r.note = fmt.Sprintf(" Only the first %d of %d are shown.", mostRows, len(rows))
+	if shown < t.Len() {
+		r.note = fmt.Sprintf(" Only the first %d of %d are shown.", shown, t.Len())
 	}
-	r.indent = r.pen.width(strconv.Itoa(len(r.rows))) + 5
-	for i, row := range r.rows {
-		r.labels = append(r.labels, r.pen.label(row, 150))
+	r.indent = r.pen.width(strconv.Itoa(shown)) + 5
+	for i, name := range t.Column("name").Cells[:shown] {
+		r.labels = append(r.labels, r.pen.label(name, 150))
 		r.width = max(r.width, r.indent+r.pen.width(r.labels[i])+8)
 	}
 	return r
 }
 
-func (r roster) height() vg.Length { return r.pitch * vg.Length(len(r.rows)) }
+// roster lists the board's Rows and, among them, some published results.
+func (s Scene) roster(published []leaderboard.Published) roster {
+	b := *s.Board
+	b.Published, b.Failures = published, nil
+	return newRoster(b.Standings(render.Page))
+}
+
+// cells are those of a column that have a line.
+func (r roster) cells(c render.Column) []render.Cell { return c.Cells[:len(r.labels)] }
+
+func (r roster) height() vg.Length { return r.pitch * vg.Length(len(r.labels)) }
 
 // middle is the height of a line, the first of which is at the top of the canvas.
 func (r roster) middle(c draw.Canvas, i int) vg.Length { return c.Max.Y - r.pitch*(vg.Length(i)+0.5) }
@@ -53,30 +64,39 @@ func (r roster) middle(c draw.Canvas, i int) vg.Length { return c.Max.Y - r.pitc
 func (r roster) draw(c draw.Canvas, headroom vg.Length, striped bool) draw.Canvas {
 	c.Max.Y -= headroom
 	c.Min.Y = c.Max.Y - r.height()
-	for i, row := range r.rows {
+	for i, rank := range r.cells(*r.table.Column("rank")) {
 		y := r.middle(c, i)
 		if striped && i%2 == 0 {
 			fill(c, rgb(0xf6f7f9), box(c.Min.X-2, y-r.pitch/2, c.Size().X+4, r.pitch).Path())
 		}
-		if row.Rank > 0 {
-			r.pen.in(muted).flushRight().write(c, c.Min.X+r.indent-5, y, strconv.Itoa(row.Rank))
+		if rank.Value > 0 {
+			r.pen.in(muted).flushRight().write(c, c.Min.X+r.indent-5, y, rank.Text)
 		}
 		r.pen.write(c, c.Min.X+r.indent, y, r.labels[i])
 	}
 	return draw.Crop(c, r.width, 0, 0, 0)
 }
 
+// figures writes a column flush right, and returns its width with a gap.
+func (r roster) figures(c draw.Canvas, right vg.Length, column render.Column) vg.Length {
+	small.flushRight().write(c, right, c.Max.Y+6, column.Heading)
+	for i, cell := range r.cells(column) {
+		r.pen.flushRight().write(c, right, r.middle(c, i), cell.Text)
+	}
+	return max(small.width(column.Heading), 28) + 10
+}
+
 // matrix makes a figure with a row and a column for each run. The columns have a title and numbers.
 func (r roster) matrix(f *Figure, title string, number func(column int) int, paint func(c draw.Canvas, cell func(i, j int) vg.Rectangle)) *Figure {
 	const headroom, narrowest = 23, 300
-	n := vg.Length(len(r.rows))
+	n := vg.Length(len(r.labels))
 	wide := min(44, (textWidth-4-r.width)/n)
 	f.Width, f.Height = max(narrowest, 4+r.width+n*wide), 4+headroom+r.height()
 	f.Caption += r.note
 	f.draw = func(c draw.Canvas) {
 		c = r.draw(c, headroom, false)
 		body.write(c, c.Min.X, c.Max.Y+18, title)
-		for j := range r.rows {
+		for j := range r.labels {
 			if wide >= 10 || j == 0 || j%5 == 4 {
 				small.centred().write(c, c.Min.X+wide*(vg.Length(j)+0.5), c.Max.Y+6, strconv.Itoa(number(j)))
 			}

@@ -6,16 +6,15 @@ import (
 
 	"github.com/dustin/go-humanize"
 
-	"earlymark/harness/task"
 	"earlymark/simulator/leaderboard"
 )
 
 // rounds shows how right and wrong alerts add up.
 func (s Scene) rounds() *Figure {
-	if s.Task == task.Classify {
+	if !s.Task.Rounds {
 		return nil
 	}
-	runs, last := s.rowsThat(leaderboard.Row.Ranked), 1
+	runs, last := s.Rows, 1
 	for _, r := range runs {
 		last = max(last, s.lastRound(r))
 	}
@@ -48,7 +47,7 @@ func (s Scene) rounds() *Figure {
 func (s Scene) featuredLast(runs []leaderboard.Row) []leaderboard.Row {
 	runs = slices.Clone(runs)
 	slices.Reverse(runs)
-	slices.SortStableFunc(runs, func(a, b leaderboard.Row) int { return min(s.featured(a), 0) - min(s.featured(b), 0) })
+	slices.SortStableFunc(runs, func(a, b leaderboard.Row) int { return min(s.featured(a.Name), 0) - min(s.featured(b.Name), 0) })
 	return runs
 }
 

@@ -37,7 +37,7 @@ func (s Scene) schedules() *Figure {
 	var drawn []leaderboard.Row
 	for _, first := range s.Featured {
 		siblings := s.rowsThat(func(r leaderboard.Row) bool {
-			return r.Ranked() && ruled(first) && ruled(r) && r.TraceKey == first.TraceKey && signalName(r) == signalName(first)
+			return ruled(first) && ruled(r) && r.TraceKey == first.TraceKey && signalName(r) == signalName(first)
 		})
 		if len(siblings) == 0 || slices.ContainsFunc(drawn, func(r leaderboard.Row) bool { return r.Name == first.Name }) {
 			continue
@@ -78,9 +78,9 @@ func (s Scene) schedulePanel(first leaderboard.Row, runs []leaderboard.Row) (p p
 	for i := range curves {
 		curves[i] = curves[i][:shown]
 	}
-	p = panel{title: first.Name, x: postAxis(postsSeen, float64(shown), shown > 100), y: valueAxis("Threshold", 4, curves...)}
+	p = panel{title: first.Label().String(), x: postAxis(postsSeen, float64(shown), shown > 100), y: valueAxis("Threshold", 4, curves...)}
 	if len(runs) > 1 {
-		p.title = cmp.Or(stem(runs), "Scores of "+first.Name)
+		p.title = cmp.Or(stem(runs), "Scores of "+p.title)
 	}
 	if name := signalName(first); name != "Score" {
 		p.remark = first.Schedule.Kind.Name

@@ -14,32 +14,26 @@ import (
 
 // significance is the matrix of paired tests.
 func (s Scene) significance() *Figure {
-	var index []int // of each ranked row among all
-	for i, r := range s.Rows {
-		if r.Ranked() {
-			index = append(index, i)
-		}
-	}
-	if s.Pairs == nil || len(index) < 2 {
+	if s.Pairs == nil {
 		return nil
 	}
-	list := newRoster(s.rowsThat(leaderboard.Row.Ranked))
+	list := s.roster(nil)
 	f := &Figure{
 		Name: "significance", Title: "Which differences are real",
 		Caption: fmt.Sprintf("Each run against every other on %s, by %ss at the 5%% level, "+
 			"with Holm's correction over all pairs. The columns are the same runs in the same order.", s.By.Title, stats.TestName),
 	}
 	const mostWithNumbers = 11
-	numbered := len(index) <= mostWithNumbers
+	numbered := len(s.Rows) <= mostWithNumbers
 	if numbered {
 		f.Caption += " Cells give the corrected p-value."
 	}
-	rank := func(j int) int { return list.rows[j].Rank }
+	rank := func(j int) int { return s.Rows[j].Rank }
 	list.matrix(f, "Against the run of rank", rank, func(c draw.Canvas, cell func(i, j int) vg.Rectangle) {
 		var cells mosaic
-		for i := range list.rows {
-			for j := range list.rows {
-				if p := s.Pairs[index[i]][index[j]]; numbered && !math.IsNaN(p.Adjusted) {
+		for i := range list.labels {
+			for j := range list.labels {
+				if p := s.Pairs[i][j]; numbered && !math.IsNaN(p.Adjusted) {
 					cells.add(cell(i, j), s.verdict(p), shortP(p.Adjusted))
 				} else if !math.IsNaN(p.Adjusted) {
 					cells.add(cell(i, j), s.verdict(p), "")

@@ -8,16 +8,16 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
-	"earlymark/simulator/leaderboard"
-	"earlymark/simulator/leaderboard/render"
+	"earlymark/simulator/render"
 )
 
 // stability is a heat map of each run's ranks over the bootstrap samples.
 func (s Scene) stability() *Figure {
-	list := newRoster(s.rowsThat(leaderboard.Row.Ranked))
-	if s.Draws == 0 || len(list.rows) < 2 {
+	if s.Draws == 0 || len(s.Rows) < 2 {
 		return nil
 	}
+	list := s.roster(nil)
+	rows := s.Rows[:len(list.labels)]
 	f := &Figure{
 		Name: "stability", Title: "Rank stability",
 		Caption: fmt.Sprintf("How often each run takes each rank when the test set is resampled, over %s draws. "+
@@ -29,9 +29,9 @@ func (s Scene) stability() *Figure {
 	list.matrix(f, "Rank in a resampled test set", func(j int) int { return j + 1 }, func(c draw.Canvas, cell func(i, j int) vg.Rectangle) {
 		var cells mosaic
 		var own vg.Path
-		for i, r := range list.rows {
-			for j, share := range r.Stability[:len(list.rows)] {
-				if text := render.Percent(share).String(); share > 0 && len(list.rows) <= 16 {
+		for i, r := range rows {
+			for j, share := range r.Stability[:len(rows)] {
+				if text := render.Percent(share).String(); share > 0 && len(rows) <= 16 {
 					cells.add(cell(i, j), shade(colour(share)), text)
 				} else if share > 0 {
 					cells.add(cell(i, j), shade(colour(share)), "")
@@ -39,7 +39,7 @@ func (s Scene) stability() *Figure {
 			}
 			own = append(own, cell(i, r.Rank-1).Path()...)
 		}
-		last := len(list.rows) - 1
+		last := len(rows) - 1
 		outline(c, stroke(faint, 0.4), vg.Rectangle{Min: cell(last, 0).Min, Max: cell(0, last).Max}.Path())
 		cells.draw(c)
 		outline(c, frame, own)

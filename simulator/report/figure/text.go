@@ -11,9 +11,7 @@ import (
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
-	"earlymark/simulator/grid"
-	"earlymark/simulator/leaderboard"
-	"earlymark/simulator/leaderboard/render"
+	"earlymark/simulator/render"
 )
 
 // A pen is a way to write one line of text.
@@ -68,7 +66,7 @@ func (p pen) write(c draw.Canvas, x, y vg.Length, text string) {
 // fit makes a user's text one line of at most some width. It cuts out the middle, because the names
 // of a team's runs differ at the end.
 func (p pen) fit(text string, width vg.Length) string {
-	letters := []rune(strings.NewReplacer("\ufffe", "\ufffd", "\uffff", "\ufffd").Replace(grid.Visible(text))) // XML has neither
+	letters := []rune(strings.NewReplacer("\ufffe", "\ufffd", "\uffff", "\ufffd").Replace(render.Visible(text))) // XML has neither
 	const longest = 120
 	for keep := min(len(letters), longest); ; keep-- {
 		short := string(letters)
@@ -81,10 +79,10 @@ func (p pen) fit(text string, width vg.Length) string {
 	}
 }
 
-// label is a row's name, cut to a width, and all its marks.
-func (p pen) label(r leaderboard.Row, width vg.Length) string {
-	marks := strings.TrimPrefix(render.Label(r), r.Name)
-	return p.fit(r.Name, width-p.width(marks)) + marks
+// label is a run's name, cut to a width, and all its marks.
+func (p pen) label(name render.Cell, width vg.Length) string {
+	marks := strings.TrimPrefix(name.String(), name.Text)
+	return p.fit(name.Text, width-p.width(marks)) + marks
 }
 
 // lacks reports whether the embedded font has no glyph for a letter.
@@ -97,4 +95,4 @@ func lacks(r rune) bool {
 }
 
 // Printable reports whether a PDF can show all of a text. Its font has Latin, Greek and Cyrillic.
-func Printable(text string) bool { return !slices.ContainsFunc([]rune(grid.Visible(text)), lacks) }
+func Printable(text string) bool { return !slices.ContainsFunc([]rune(render.Visible(text)), lacks) }

@@ -7,16 +7,15 @@ import (
 
 	"gonum.org/v1/plot/vg"
 
-	"earlymark/harness/task"
 	"earlymark/simulator/leaderboard"
 )
 
 // tradeoff sets each run's F1 against its latency.
 func (s Scene) tradeoff() *Figure {
-	if s.Task == task.Classify {
+	if !s.Task.Rounds {
 		return nil
 	}
-	runs := s.rowsThat(func(r leaderboard.Row) bool { return r.Ranked() && !math.IsNaN(r.Values["latency"]) })
+	runs := s.rowsThat(func(r leaderboard.Row) bool { return !math.IsNaN(r.Values["latency"]) })
 	if len(runs) < 2 {
 		return nil
 	}
@@ -59,8 +58,8 @@ func (s Scene) scatter(area surface, runs []leaderboard.Row) {
 	const mostNamed = 16 // beyond which only the runs that stand out are named
 	for _, first := range []bool{true, false} {
 		for _, r := range runs {
-			if standsOut := r.Pareto || s.featured(r) >= 0; standsOut == first && (standsOut || len(runs) <= mostNamed) {
-				taken = area.name(place(r), small.label(r, 130), taken)
+			if standsOut := r.Pareto || s.featured(r.Name) >= 0; standsOut == first && (standsOut || len(runs) <= mostNamed) {
+				taken = area.name(place(r), small.label(r.Label(), 130), taken)
 			}
 		}
 	}

@@ -39,13 +39,13 @@ func (s Scene) Trajectories(r leaderboard.Row, cases []Case) *Figure {
 	if len(cases) == 1 {
 		f.Width = 300
 	}
-	keys := legend{lineKey(strings.ToLower(signalName(r))+" of "+body.label(r, 190), signalLine)}
+	keys := legend{lineKey(strings.ToLower(signalName(r))+" of "+body.label(r.Label(), 190), signalLine)}
 	if ruled(r) {
 		keys = append(keys, lineKey("threshold", thresholdLine))
 	} else {
 		f.Caption += " The run made its own decisions, so there is no threshold to draw."
 	}
-	return append(keys, dotKey("alert", orange, white)).below(tile(f, panels, columns, 118))
+	return s.stamped(append(keys, dotKey("alert", orange, white)).below(tile(f, panels, columns, 118)))
 }
 
 var signalLine, thresholdLine = stroke(blue, 0.7), stroke(ink, 0.8, 3, 1.8)

@@ -1,11 +1,13 @@
-package grid
+package render
 
 import (
 	"encoding/csv"
+	"encoding/json"
 	"flag"
 	"fmt"
 	"math"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -19,26 +21,25 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func printed(t rapid.TB, format Format, g Grid) string {
+func printed(t rapid.TB, format Format, g Table) string {
 	t.Helper()
 	var out strings.Builder
-	if err := Write(&out, format, g); err != nil {
+	if err := Write(&out, format, nil, g); err != nil {
 		t.Fatal(err)
 	}
 	return out.String()
 }
 
 func TestFormats(t *testing.T) {
-	g := Grid{
-		Title: "Title", Header: []string{"Run", "F1↑", "Range"}, Groups: []string{"", "test", "test"}, Notes: []string{"A note."},
-	}
-	best := Float(2.0/3, 2)
-	best.Best = true
-	g.Add(Text("one"), best, Figure("1–2"))
+	g := NewTable("Title", "Run", "F1↑", "Range")
+	g.Columns[1].Group, g.Columns[1].Better, g.Columns[2].Group, g.Notes = "test", 1, "test", []string{"A note."}
+	g.Add(Text("one"), Float(2.0/3, 2), Figure("1–2", math.NaN()))
 	g.Add(Text("中文"), Float(math.NaN(), 2))
 	g.Add(Text("three"), Float(-0.5, 2), Int(3))
+	g.Columns[1].Key = "f1"
+	g.MarkBest()
 	for format, want := range map[Format]string{
-		Table: `Title
+		Terminal: `Title
 
        ─── test ───
 Run      F1↑  Range
@@ -49,7 +50,7 @@ three  -0.50      3
 
 A note.
 `,
-		CSV: `Run,test F1↑,test Range
+		CSV: `Run,test f1,test Range
 one,0.6666666666666666,1–2
 中文,,
 three,-0.5,3
@@ -87,6 +88,39 @@ three & -0.50 & 3 \\
 	}
 }
 
+// everywhere has a text as its title, heading, cell and note.
+func everywhere(text string) Table {
+	t := NewTable(text, text)
+	t.Notes = []string{text}
+	t.Add(Text(text))
+	return t
+}
+
+func TestNoFormatPassesAnEscapeCodeOn(t *testing.T) {
+	const name = "a\x1b]0;title\a\u009b2J\u202e\x7f\r"
+	g := everywhere(name)
+	g.Columns[0].Group, g.Columns[0].Cells[0].Detail = name, name
+	for _, r := range Formats {
+		var out strings.Builder
+		if err := Write(&out, r.Format, name, g); err != nil || strings.ContainsAny(out.String(), "\x1b\a\u009b\u202e\x7f\r") {
+			t.Errorf("%s: %v in %q", r.Format, err, out.String())
+		}
+		var back string
+		if r.Format == JSON && (json.Unmarshal([]byte(out.String()), &back) != nil || back != name) {
+			t.Errorf("JSON reads back as %q", back)
+		}
+	}
+}
+
+func TestAppendMatchesColumnsByKey(t *testing.T) {
+	var all Table
+	all.Append(Table{Columns: []Column{{Key: "a", Cells: []Cell{Int(1)}}, {Key: "b", Cells: []Cell{Int(2)}}}})
+	all.Append(Table{Columns: []Column{{Key: "c", Cells: []Cell{Int(3)}}, {Key: "a", Cells: []Cell{Int(4)}}}})
+	if got := printed(t, CSV, all); got != "a,b,c\n1,2,\n4,,3\n" {
+		t.Errorf("got\n%s", got)
+	}
+}
+
 func TestTextStaysText(t *testing.T) {
 	for _, c := range []struct{ text, table, csv, markdown, latex string }{
 		{"=1+1", "=1+1", "'=1+1", "=1+1", "=1+1"},
@@ -96,13 +130,13 @@ func TestTextStaysText(t *testing.T) {
 		{"../x", "../x", "../x", "../x", "../x"},
 		{"<script>", "<script>", "<script>", "&lt;script&gt;", `\textless{}script\textgreater{}`},
 		{"a\nb", `a\nb`, "a\nb", `a\\nb`, `a\textbackslash{}nb`},
-		{"\x1b[2J", `\x1b[2J`, "\x1b[2J", `\\x1b\[2J`, `\textbackslash{}x1b{[}2J`},
+		{"\x1b[2J", `\x1b[2J`, `\x1b[2J`, `\\x1b\[2J`, `\textbackslash{}x1b{[}2J`},
 		{`[*a*](b)`, `[*a*](b)`, `[*a*](b)`, `\[\*a\*\](b)`, `{[}{*}a{*}{]}(b)`},
 		{`\input{$x^~#}`, `\input{$x^~#}`, `\input{$x^~#}`, `\\input{\$x^\~\#}`,
 			`\textbackslash{}input\{\$x\textasciicircum{}\textasciitilde{}\#\}`},
 	} {
-		g := Grid{Title: c.text, Header: []string{c.text}, Rows: [][]Cell{{Text(c.text)}}, Notes: []string{c.text}}
-		for format, want := range map[Format]string{Table: c.table, Markdown: c.markdown, LaTeX: c.latex} {
+		g := everywhere(c.text)
+		for format, want := range map[Format]string{Terminal: c.table, Markdown: c.markdown, LaTeX: c.latex} {
 			if got := printed(t, format, g); strings.Count(got, want) != 4 {
 				t.Errorf("%q in %s: want %s in title, heading, cell and note of\n%s", c.text, format, want, got)
 			}
@@ -118,8 +152,7 @@ func TestATerminalTableFitsAndLosesNoFigure(t *testing.T) {
 	words := rapid.StringOfN(rapid.RuneFrom([]rune("ab /中é\n")), 0, 130, -1)
 	text := rapid.OneOf(words, rapid.Map(words, func(s string) string { return strings.Repeat(s, 9) }))
 	rapid.Check(t, func(t *rapid.T) {
-		g := Grid{Title: text.Draw(t, "title"), Notes: []string{text.Draw(t, "note")}, Keys: rapid.IntRange(0, 6).Draw(t, "keys")}
-		g.Rows = make([][]Cell, 2)
+		g := Table{Title: text.Draw(t, "title"), Notes: []string{text.Draw(t, "note")}, Keys: rapid.IntRange(0, 6).Draw(t, "keys")}
 		var figures []string
 		group := ""
 		for column := range g.Keys + rapid.IntRange(1, 25).Draw(t, "columns") {
@@ -127,18 +160,18 @@ func TestATerminalTableFitsAndLosesNoFigure(t *testing.T) {
 			if column >= g.Keys && rapid.Bool().Draw(t, "new group") {
 				group = text.Draw(t, "group")
 			}
-			g.Header, g.Groups = append(g.Header, text.Draw(t, "heading")), append(g.Groups, group)
-			for row := range g.Rows {
+			g.Columns = append(g.Columns, Column{Heading: text.Draw(t, "heading"), Group: group})
+			for row := range 2 {
 				cell := Float(float64(100*column+row)+0.5, 4)
 				if isText {
 					cell = Text(text.Draw(t, "cell"))
 				} else {
-					figures = append(figures, cell.text)
+					figures = append(figures, cell.Text)
 				}
-				g.Rows[row] = append(g.Rows[row], cell)
+				g.Columns[column].Cells = append(g.Columns[column].Cells, cell)
 			}
 		}
-		got := printed(t, Table, g)
+		got := printed(t, Terminal, g)
 		for line := range strings.Lines(got) {
 			if width := narrow.StringWidth(line); width > Width {
 				t.Fatalf("a line takes %d columns:\n%s", width, got)
@@ -154,19 +187,15 @@ func TestATerminalTableFitsAndLosesNoFigure(t *testing.T) {
 
 func TestHeadingsShrinkOnlyToSpareATable(t *testing.T) {
 	for columns, want := range map[int]string{3: "Heading", 15: "H."} {
-		g := Grid{Shorter: strings.NewReplacer("Heading", "H.")}
-		for range columns {
-			g.Header = append(g.Header, "Heading")
-		}
-		if got := printed(t, Table, g); strings.Count(got, want) != columns {
+		g := Table{Columns: slices.Repeat([]Column{{Heading: "Heading", Short: "H."}}, columns)}
+		if got := printed(t, Terminal, g); strings.Count(got, want) != columns {
 			t.Errorf("%d columns:\n%s", columns, got)
 		}
 	}
 }
 
-func ExampleWriteJSON() {
-	object := Object{{"z", Number(0.1)}, {"a", Number(math.NaN())}}
-	if err := WriteJSON(os.Stdout, object); err != nil {
+func ExampleMembers() {
+	if err := Write(os.Stdout, JSON, Members("z", 0.1, "a", math.NaN())); err != nil {
 		fmt.Println(err)
 	}
 	// Output:

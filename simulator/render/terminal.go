@@ -1,7 +1,8 @@
-package grid
+package render
 
 import (
 	"bytes"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -12,6 +13,8 @@ import (
 )
 
 const (
+	// Terminal is plain text. A table that would be too wide goes on below.
+	Terminal Format = "table"
 	// Width is the most columns of a terminal that a line takes.
 	Width = 100
 	// widestText is where a cell's text goes on in a second line.
@@ -23,26 +26,26 @@ const (
 // narrow counts arrows and dashes as one column in any locale.
 var narrow = &runewidth.Condition{StrictEmojiNeutral: true}
 
-// A column is ready for the terminal: its cells are broken into lines and padded to its width.
-type column struct {
+// A strip is a column that is ready for the terminal: its cells are broken into lines and padded to its width.
+type strip struct {
 	group string
 	width int
 	// cells starts with the heading.
 	cells []string
 }
 
-func terminal(out *bytes.Buffer, g Grid) error {
-	paragraph(out, g.Title)
-	if g.Title != "" {
+func terminal(out *bytes.Buffer, t Table) error {
+	if t.Title != "" {
+		paragraph(out, t.Title)
 		out.WriteByte('\n')
 	}
-	keys, parts := fit(g)
-	if len(parts) > 1 && g.Shorter != nil {
-		g.Header = slices.Clone(g.Header)
-		for i, heading := range g.Header {
-			g.Header[i] = g.Shorter.Replace(heading)
+	keys, parts := fit(t)
+	if len(parts) > 1 {
+		t.Columns = slices.Clone(t.Columns)
+		for i, c := range t.Columns {
+			t.Columns[i].Heading = cmp.Or(c.Short, c.Heading)
 		}
-		if shortKeys, fewer := fit(g); len(fewer) < len(parts) {
+		if shortKeys, fewer := fit(t); len(fewer) < len(parts) {
 			keys, parts = shortKeys, fewer
 		}
 	}
@@ -54,22 +57,26 @@ func terminal(out *bytes.Buffer, g Grid) error {
 			return err
 		}
 	}
-	if len(g.Notes) > 0 {
-		out.WriteByte('\n')
-	}
-	for _, note := range g.Notes {
+	for i, note := range t.notes("↑ higher is better   ↓ lower is better   * best of each %s") {
+		if i == 0 {
+			out.WriteByte('\n')
+		}
 		paragraph(out, note)
 	}
 	return nil
 }
 
 // fit gives the columns that name the rows, and the others in as many parts as the width demands.
-func fit(g Grid) (keys []column, parts [][]column) {
-	var blocks [][]column
-	for _, s := range g.spans() {
-		block := layOut(g, s, Width-widthOf(keys))
-		switch {
-		case s.to <= g.Keys:
+func fit(t Table) (keys []strip, parts [][]strip) {
+	var blocks [][]strip
+	laterKeys := t.Keys
+	for _, span := range t.spans() {
+		limit := Width - widthOf(keys) - gap
+		if laterKeys -= len(span); laterKeys >= 0 { // a third of the line is for the figures, and later keys need their share
+			limit -= Width/3 + laterKeys*Width/10
+		}
+		switch block := layOut(span, max(gap, min(widestText, limit))); {
+		case laterKeys >= 0:
 			keys = append(keys, block...)
 		case widthOf(keys)+widthOf(block) <= Width:
 			blocks = append(blocks, block)
@@ -80,46 +87,37 @@ func fit(g Grid) (keys []column, parts [][]column) {
 	return keys, divide(blocks, Width-widthOf(keys))
 }
 
-// layOut prepares the columns under one heading, given the room that the keys so far have left.
-func layOut(g Grid, s span, room int) []column {
-	limit := min(widestText, room-gap)
-	if s.to <= g.Keys { // a third of the line is for the figures, and later keys need their share
-		limit = min(limit, room-gap-Width/3-(g.Keys-s.to)*Width/10)
-	}
-	limit = max(limit, gap)
-	var block []column
-	for at := s.from; at < s.to; at++ {
-		c := column{group: narrow.Truncate(Visible(s.name), limit, "…")}
-		cells := []Cell{Text(g.Header[at])}
-		for row := range g.Rows {
-			cells = append(cells, g.cell(row, at))
-		}
+// layOut prepares the columns under one heading, none wider than a limit.
+func layOut(span []Column, limit int) (block []strip) {
+	for at, c := range span {
+		s := strip{group: narrow.Truncate(Visible(c.Group), limit, "…")}
+		cells := append([]Cell{Text(c.Heading)}, c.Cells...)
 		lines := make([][]string, len(cells))
 		for i, cell := range cells {
-			lines[i] = wrap(Visible(cell.text), limit)
+			lines[i] = wrap(Visible(cell.String()), limit)
 			for _, line := range lines[i] {
-				c.width = max(c.width, narrow.StringWidth(line))
+				s.width = max(s.width, narrow.StringWidth(line))
 			}
 		}
-		if at == s.to-1 {
-			c.width = max(c.width, narrow.StringWidth(c.group)-widthOf(block))
+		if at == len(span)-1 {
+			s.width = max(s.width, narrow.StringWidth(s.group)-widthOf(block))
 		}
 		pad := narrow.FillRight
-		if g.flushRight(at) {
+		if c.Numeric() {
 			pad = narrow.FillLeft
 		}
 		for i, cell := range cells {
 			for j, line := range lines[i] {
-				lines[i][j] = pad(line, c.width) + map[bool]string{true: "*", false: " "}[cell.Best]
+				lines[i][j] = pad(line, s.width) + either(cell.Best, "*", " ")
 			}
-			c.cells = append(c.cells, strings.Join(lines[i], "\n"))
+			s.cells = append(s.cells, strings.Join(lines[i], "\n"))
 		}
-		block = append(block, c)
+		block = append(block, s)
 	}
 	return block
 }
 
-func widthOf(columns []column) int {
+func widthOf(columns []strip) int {
 	width := 0
 	for _, c := range columns {
 		width += c.width + gap
@@ -129,9 +127,9 @@ func widthOf(columns []column) int {
 
 // divide shares out blocks of columns over as few tables as the room allows, and evenly, so that
 // no table is left with a single stray column.
-func divide(blocks [][]column, room int) [][]column {
-	fill := func(room int) [][]column {
-		parts := [][]column{nil}
+func divide(blocks [][]strip, room int) [][]strip {
+	fill := func(room int) [][]strip {
+		parts := [][]strip{nil}
 		for _, block := range blocks {
 			if last := parts[len(parts)-1]; last != nil && widthOf(last)+widthOf(block) > room {
 				parts = append(parts, nil)
@@ -147,7 +145,7 @@ func divide(blocks [][]column, room int) [][]column {
 	return fill(room)
 }
 
-func draw(out *bytes.Buffer, columns []column) error {
+func draw(out *bytes.Buffer, columns []strip) error {
 	rows := make([][]string, len(columns[0].cells))
 	groups := ""
 	for i := 0; i < len(columns); i++ {
@@ -198,9 +196,7 @@ func groupHeading(name string, width int) string {
 }
 
 func paragraph(out *bytes.Buffer, text string) {
-	if text != "" {
-		out.WriteString(strings.Join(wrap(Visible(text), Width), "\n") + "\n")
-	}
+	out.WriteString(strings.Join(wrap(Visible(text), Width), "\n") + "\n")
 }
 
 // wrap breaks text into lines, at a space where there is one.

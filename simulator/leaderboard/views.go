@@ -1,0 +1,182 @@
+package leaderboard
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize/english"
+
+	"earlymark/harness/metrics"
+	"earlymark/simulator/render"
+	"earlymark/simulator/stats"
+)
+
+// view is a table for people: it leaves out the columns that no line fills, but for keys and measures.
+func view(title string, lines []line, columns ...column) render.Table {
+	t := tabulate(title, lines, columns...)
+	t.Columns = append(t.Columns[:t.Keys], filter(t.Columns[t.Keys:], func(c render.Column) bool { return c.Better != 0 || !c.Empty() })...)
+	return t
+}
+
+// hints explains those of a table's columns that are no measures.
+func hints(t render.Table) (notes []string) {
+	for _, c := range t.Columns {
+		if c.Better == 0 && c.Hint != "" {
+			notes = append(notes, c.Hint)
+		}
+	}
+	return notes
+}
+
+// telling leaves out the tables that have nothing to say.
+func telling(tables ...render.Table) []render.Table {
+	return filter(tables, func(t render.Table) bool { return t.Len() > 0 && len(t.Columns) > t.Keys })
+}
+
+// Size reads like "24 subjects, 10 positive".
+func (b *Board) Size() string {
+	size := english.Plural(len(b.Truth.IDs), map[bool]string{true: "subject", false: "text"}[b.Task.Rounds], "")
+	if b.Task.ScorePerClass {
+		return size + ", " + english.Plural(len(b.Truth.Classes), "class", "")
+	}
+	return size + ", " + count(b.Positives()) + " positive"
+}
+
+func (b *Board) title() string { return fmt.Sprintf("Board %s: %s", b.Name, b.Size()) }
+
+// Standings is the leaderboard proper. On paper and on a page it carries the statistics too.
+func (b *Board) Standings(medium render.Medium) render.Table {
+	lines, measures, columns := b.lines(), collect(b.Resampled(), measure), []column{rankColumn, nameColumn}
+	if len(b.Published) > 0 {
+		columns[0] = placeColumn
+	}
+	switch medium {
+	case render.Paper:
+		measures = append(measures, b.intervalColumn(), b.rangeColumn())
+	case render.Page:
+		lead := measure(b.By)
+		lead.Lead = true
+		measures = append([]column{wasColumn, lead, b.rangeColumn()}, filter(measures, func(c column) bool { return c.Key != lead.Key })...)
+		if len(b.Published) > 0 {
+			columns = slices.Insert(columns, 1, rankColumn)
+		}
+	}
+	t := view(b.title()+", ranked by "+b.By.Title, lines, append(columns, measures...)...)
+	t.Legend = "column"
+	switch {
+	case medium == render.Paper && b.Draws > 0:
+		t.Notes = []string{b.Method()}
+	case medium == render.Page && b.Draws > 0:
+		t.Notes = slices.Concat([]string{"Below each value is its 95% interval."}, hints(t), b.untested())
+	}
+	t.Notes = slices.Concat(t.Notes, b.Changes(), explain(lines, nameMarks...))
+	return t
+}
+
+// Changes says how the rules differ from the official ones, and with what effect, if they do.
+func (b *Board) Changes() []string {
+	if b.WhatIf == nil {
+		return nil
+	}
+	moved := len(filter(b.Rows, func(r Row) bool { return r.Rank != r.OfficialRank }))
+	effect := map[int]string{0: "No run moves", 1: "One run moves"}[moved]
+	if effect == "" {
+		effect = fmt.Sprintf("%d runs move", moved)
+	}
+	if !math.IsNaN(b.WhatIf.Tau) {
+		effect += fmt.Sprintf("; Kendall's τ against the official order is %.3f", b.WhatIf.Tau)
+	}
+	return []string{"What if: " + strings.Join(b.WhatIf.Changes, "; ") + ".", effect + "."}
+}
+
+// Method names the statistics as a paper must.
+func (b *Board) Method() string {
+	text := fmt.Sprintf("Intervals of %s: %s, %s draws.", b.By.Title, stats.IntervalName, count(b.Draws))
+	if b.Pairs != nil {
+		text += fmt.Sprintf(" Rank ranges: %ss on the same draws, with Holm's correction over all pairs at the 5%% level.", stats.TestName)
+	}
+	return text
+}
+
+func (b *Board) untested() []string {
+	if b.Draws == 0 || b.Pairs != nil || len(b.Rows) <= MostTested {
+		return nil
+	}
+	return []string{fmt.Sprintf("Paired tests are made for at most %d runs; --best-per-team or `earlymark compare` tests fewer.", MostTested)}
+}
+
+// Costs sets what each run used beside what it reached, for the runs whose cost is known.
+func (b *Board) Costs() render.Table {
+	lines := filter(linesOf(b.Rows...), func(l line) bool { return l.Cost().Wall > 0 })
+	t := view("Cost", lines, append([]column{rankColumn, nameColumn, measure(b.By)}, costColumns...)...)
+	t.Notes = explain(lines, cachedMark)
+	return t
+}
+
+// certainty puts the measure that ranks beside its error and its cost.
+func (b *Board) certainty(medium render.Medium) render.Table {
+	lines := linesOf(b.Rows...)
+	columns := []column{rankColumn, nameColumn, wasColumn, measure(b.By), b.intervalColumn(), b.rangeColumn()}
+	if len(lines) > 1 {
+		columns = append(columns, holdsColumn)
+	}
+	t := view("", lines, append(columns, costColumns...)...)
+	applies := map[string]bool{"moves": b.WhatIf != nil, "certainty": b.Draws > 0, "cost": b.Costs().Len() > 0}
+	topics := render.List(filter([]string{"moves", "certainty", "cost"}, func(topic string) bool { return applies[topic] }), "and")
+	if topics == "" {
+		return render.Table{}
+	}
+	t.Title = strings.ToUpper(topics[:1]) + topics[1:]
+	if medium == render.Paper && b.Draws > 0 {
+		t.Notes = []string{b.Method()}
+	}
+	t.Notes = slices.Concat(t.Notes, b.untested(), hints(t), explain(lines, cachedMark))
+	if b.Tradeoff != "" && len(lines) > 1 {
+		front := collect(filter(b.Rows, func(r Row) bool { return r.Pareto }), func(r Row) string { return r.Label().String() })
+		t.Notes = append(t.Notes, fmt.Sprintf("Not beaten on both %s: %s.", b.Tradeoff, strings.Join(front, ", ")))
+	}
+	return t
+}
+
+// rankings shows the checkpoints that some line reached.
+func (b *Board) rankings() render.Table {
+	reached := func(l line, m metrics.Measure) bool { return m.Ranking != nil && !math.IsNaN(l.Values[m.Name]) }
+	lines := filter(b.lines(), func(l line) bool {
+		return slices.ContainsFunc(b.Measures, func(m metrics.Measure) bool { return reached(l, m) })
+	})
+	columns := []column{nameColumn}
+	for _, m := range b.Measures {
+		if slices.ContainsFunc(lines, func(l line) bool { return reached(l, m) }) {
+			c := measure(m)
+			c.Heading, _, _ = strings.Cut(m.Title, "/")
+			c.Short, c.Group = strings.Replace(c.Heading, "NDCG", "N", 1), fmt.Sprintf("after %d", m.Checkpoint)
+			columns = append(columns, c)
+		}
+	}
+	t := view("Ranking by score, after so many posts (↑ higher is better)", lines, columns...)
+	t.Notes = []string{"Precision and NDCG among the subjects with the 10 or 100 highest scores."}
+	return t
+}
+
+// classes gives each run's figures for each class of the truth.
+func (b *Board) classes() render.Table {
+	lines, columns := linesOf(filter(b.Rows, func(r Row) bool { return r.Confusion != nil })...), []column{nameColumn}
+	for i, class := range b.Truth.Classes {
+		if len(lines) > 0 {
+			columns = append(columns, classColumns(class, fmt.Sprintf("%s (%s)", class, count(lines[0].Confusion.Support(i))))...)
+		}
+	}
+	return view("By class", lines, columns...)
+}
+
+// Supplements are the tables that go below the standings on a page.
+func (b *Board) Supplements() []render.Table {
+	tables := []render.Table{b.certainty(render.Page), b.rankings(), b.classes()}
+	if pivot, err := (Pivot{}).table(b, render.Page); err == nil && len(axesOf(b.Runs)) > 1 {
+		pivot.Title = "Crossed runs"
+		tables = append(tables, pivot)
+	}
+	return telling(tables...)
+}
