@@ -42,10 +42,11 @@ func likeText(taken, unread table.Column) bool {
 	}
 	size := func(c table.Column) int { return countWords(strings.Join(c.Values, " ")) }
 	const sentence = 4
+	named := unread.Mentions(textNames...) || unread.Mentions("txt", "texto", "words", "writing")
 	if isProse(unread) {
-		return unread.Mentions(textNames...) || size(unread) > max(size(taken), sentence*len(unread.Values))
+		return named || size(unread) > max(size(taken), sentence*len(unread.Values))
 	}
-	return taken.Values == nil && unread.Mentions(textNames...)
+	return named && (taken.Values == nil || strings.HasSuffix(table.Heading(unread.Heading), "text"))
 }
 
 // isProse holds for values that are no dates, mostly differ, and have several words or many letters.
@@ -70,8 +71,12 @@ func areDates(c table.Column) bool {
 	return err != errDate && !slices.ContainsFunc(dates, func(d Date) bool { return d < from || d > to })
 }
 
-// likeLabel holds for a heading such as "y_pred", but not for the probabilities in "pred_score".
-func likeLabel(_, unread table.Column) bool {
+// likeLabel holds for a heading such as "y_pred", but not for the probabilities in "pred_score". Without
+// a header, it holds for words that repeat.
+func likeLabel(taken, unread table.Column) bool {
+	if taken.Heading == "" && unread.Heading == "" && len(taken.Values) == len(unread.Values) {
+		return distinct(unread) < len(unread.Values) && !strings.Contains(strings.Join(unread.Values, ""), " ") && !isProse(unread)
+	}
 	return unread.Mentions("label", "labels", "class", "gold", "truth", "true", "actual", "pred", "preds", "predicted", "prediction", "predictions") &&
 		!slices.ContainsFunc(unread.Values, func(value string) bool {
 			_, whole := table.Whole(value)

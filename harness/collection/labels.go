@@ -7,6 +7,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"unicode"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -51,6 +52,9 @@ func (l Labels) clean(label string) (string, error) {
 		}
 		if len(label) > maxLabel {
 			return "", fmt.Errorf("the label is over the limit of %d bytes; is that the right column?", maxLabel)
+		}
+		if strings.ContainsFunc(label, unicode.IsControl) {
+			return "", errors.New("the label holds a control character, such as a tab or a colour code; remove it")
 		}
 		return cmp.Or(strings.TrimSuffix(norm.NFKC.String(table.Restore(label)), "."), label), nil
 	}

@@ -55,8 +55,11 @@ func (s Source) readPosts(f textfile.File, name string, several bool) ([]part, e
 		return textfile.Errorf(f.Path, line, format, args...)
 	}}
 	for t.Next() {
-		if !t.Has(text) || label >= 0 && !t.Has(label) {
+		if t.Delimited && (!t.Has(text) || label >= 0 && !t.Has(label)) {
 			return nil, t.Errorf("the row has too few columns; put a text that spans lines in quotes")
+		}
+		if !t.Has(text) && !t.Has(title) {
+			return nil, t.Errorf("the object has no %q; if the posts keep their texts under several keys, %s", t.Choice().Columns["text"], t.Remedy("text", "KEY+KEY"))
 		}
 		if id >= 0 {
 			name = table.Restore(t.Cell(id))

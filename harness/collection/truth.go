@@ -24,7 +24,9 @@ func ReadAnswers(path string, columns table.Columns, classes []string) (Truth, e
 			label, _ := how.clean(value)
 			return slices.ContainsFunc(classes, func(class string) bool { return strings.EqualFold(class, label) })
 		})
-		return unread.Heading != "" && 2*len(others) < len(unread.Values) || likeLabel(taken, unread) ||
+		// A column without a heading numbers the rows, unless none has one.
+		rival := unread.Heading != "" || taken.Heading == "" && len(taken.Values) == len(unread.Values)
+		return rival && 2*len(others) < len(unread.Values) || likeLabel(taken, unread) ||
 			taken.Mentions("gold", "truth") && !textNames.Has(unread.Heading)
 	}
 	return readTruth(path, how, layout)

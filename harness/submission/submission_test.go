@@ -14,6 +14,7 @@ import (
 	"pgregory.net/rapid"
 
 	"earlymark/harness/collection"
+	"earlymark/harness/table"
 	"earlymark/harness/trace"
 )
 
@@ -53,20 +54,21 @@ func TestLogsAsPeopleSaveThem(t *testing.T) {
 func TestBadLogsAreRefused(t *testing.T) {
 	const header = "subject,round,decision,score\ns10,1,0,0.5\n"
 	for text, want := range map[string]string{
-		"subject,round,decision\n":            `lacks 2 ids of the truth: "s10", "s2"`,
-		header + "s2,1,0,1\ns3,1,0,1\n":       `has 1 id not in the truth: "s3"`,
-		header + "s2,1,0,1\ns2,1,1,1\n":       `log.txt:4: subject "s2" has round 1 on line 3 too`,
-		header + "s2,1,2,1\n":                 `log.txt:3: the decision must be 0 or 1, not "2"`,
-		header + "s2,1,so alone,1\n":          `not (a text of 8 bytes)`,
-		header + "S2,1,0,1\n":                 `"S2" (letter case counts)`,
-		header + "s2,1,0.9,1\n":               `not "0.9"`,
-		header + "s2,1,,1\n":                  `the decision must be 0 or 1`,
-		header + "s2,1,1,NaN\n":               `the score must be a finite number`,
-		header + "s2,1,1,-inf\n":              `the score must be a finite number`,
-		header + "s2,1,1,1e999\n":             `the score must be a finite number`,
-		header + "s2,0,1,1\n":                 `the round must be a whole number from 1`,
-		header + "s2,1.000,1,1\n":             `without separators`,
-		header + "s2,99999999999,1,1\n":       `to 1000000`,
+		"subject,round,decision\n":      `lacks 2 ids of the truth: "s10", "s2"`,
+		header + "s2,1,0,1\ns3,1,0,1\n": `has 1 id not in the truth: "s3"`,
+		header + "s2,1,0,1\ns2,1,1,1\n": `log.txt:4: subject "s2" has round 1 on line 3 too`,
+		header + "s2,1,2,1\n":           `log.txt:3: the decision must be 0 or 1, not "2"`,
+		header + "s2,1,so alone,1\n":    `not (a text of 8 bytes)`,
+		header + "S2,1,0,1\n":           `"S2" (letter case counts)`,
+		header + "s2,1,0.9,1\n":         `not "0.9"`,
+		header + "s2,1,,1\n":            `the decision must be 0 or 1`,
+		header + "s2,1,1,NaN\n":         `the score must be a finite number`,
+		header + "s2,1,1,-inf\n":        `the score must be a finite number`,
+		header + "s2,1,1,1e999\n":       `the score must be a finite number`,
+		header + "s2,0,1,1\n":           `the round must be a whole number from 1`,
+		header + "s2,1.000,1,1\n":       `without separators`,
+		header + "s2,99999999999,1,1\n": `to 1000000`,
+		"subject,round,decision,score,note\ns10,1,0,1,\ns2,1,1,0,5,\n": `log.txt:3: the row has more cells than others`,
 		header + "s2,1,1,0,5\n":               `the row has 5 columns and the table 4`,
 		header + "s2,1,1,\"1,234\"\n":         `use one decimal mark`,
 		header + "s2,1,1,\"1\ns2,2,1,1\n":     `log.txt:3: a quotation mark`,
@@ -135,6 +137,28 @@ func TestLabelsJoinByID(t *testing.T) {
 	} {
 		if _, err := ReadLabels(file(t, text), nil, gold); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q gave %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestGoldLabelsBesideTheAnswersAreNeverScored(t *testing.T) {
+	gold := collection.Truth{IDs: []string{"a", "b", "c"}, Labels: []int{0, 1, 1}, Classes: []string{"CAG", "NAG"}}
+	const rows = "a,CAG,NAG\nb,NAG,CAG\nc,NAG,NAG\n"
+	for _, text := range []string{
+		"id,label,prediction\n" + rows, "id,label,bert\n" + rows, "id,y_true,prediction\n" + rows, "id,truth,guess\n" + rows, rows,
+		"id,label,pred\na,CAG,1\nb,NAG,0\nc,NAG,1\n", "id,gold,p\na,CAG,0.9\nb,NAG,0.1\nc,NAG,0.8\n",
+		`[{"id":"a","label":"CAG","out":"NAG"},{"id":"b","label":"NAG","out":"CAG"},{"id":"c","label":"NAG","out":"NAG"}]`,
+	} {
+		if _, err := ReadLabels(file(t, text), nil, gold); err == nil || !strings.Contains(err.Error(), "the label could be in") {
+			t.Errorf("%q gave %v", text, err)
+		}
+	}
+	for text, columns := range map[string]table.Columns{
+		"id,label,bert\n" + rows: {"label": "bert"}, rows: {"label": "3"},
+		",id,label,pred_score\n0,a,NAG,0.5\n1,b,CAG,0.7\n2,c,NAG,0.9\n": nil,
+	} {
+		if got, err := ReadLabels(file(t, text), columns, gold); err != nil || !slices.Equal(got.Predictions(), []int{1, 0, 1}) {
+			t.Errorf("%q gave %+v, %v", text, got, err)
 		}
 	}
 }

@@ -102,12 +102,7 @@ func (t *Table) Choose(fields ...Field) error {
 			}
 		}
 	}
-	var missing []string
-	for _, f := range fields {
-		if f.Needed && t.Column(f.Name) < 0 {
-			missing = append(missing, f.Name)
-		}
-	}
+	missing := t.missing()
 	switch {
 	case missing == nil:
 		return nil
@@ -119,6 +114,15 @@ func (t *Table) Choose(fields ...Field) error {
 	}
 	return fmt.Errorf("%s: has no column for the %s, among %s; %s",
 		t.Path, strings.Join(missing, " or the "), textfile.Some(t.Header), t.Remedy(missing[0], "HEADING"))
+}
+
+func (t *Table) missing() (names []string) {
+	for _, f := range t.fields {
+		if f.Needed && t.Column(f.Name) < 0 {
+			names = append(names, f.Name)
+		}
+	}
+	return names
 }
 
 func (t *Table) given(f Field) ([]int, error) {
@@ -165,7 +169,7 @@ func (t *Table) left(f Field) (at []int, err error) {
 		if i >= 0 && i < t.Width && !t.columns[i].taken {
 			at = []int{i}
 		}
-	} else if f.Lone {
+	} else if f.Lone && (f.Needed || t.missing() == nil) {
 		at = t.where(func(c Column) bool { return !c.taken && !t.layout.knows(c.Heading) && !rowNames.Has(c.Heading) })
 	}
 	return at, t.single(f, at)
@@ -207,7 +211,7 @@ func (t *Table) checkUnread() error {
 	var names []string
 	for _, f := range t.fields {
 		names = append(names, f.Name)
-		if _, given := t.layout.Columns[f.Name]; given || f.Resembles == nil || t.Header == nil {
+		if _, given := t.layout.Columns[f.Name]; given || f.Resembles == nil {
 			continue
 		}
 		var taken Column

@@ -22,7 +22,7 @@ const maxKeys = 1000
 
 var (
 	jsonStart = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"`)
-	errJSON   = errors.New(`this is not valid JSON; each line must be an object, like {"subject": "s1", "text": "…"}`)
+	errJSON   = errors.New(`this is not valid JSON; each line must be an object, like {"subject": "s1", "text": "…"}, with null for NaN`)
 )
 
 const nested = "holds lists or objects, and not text or numbers; give each post or label a row of its own"
@@ -55,6 +55,7 @@ func (t *Table) openJSON(text []byte) error {
 		return fmt.Errorf("%s: the file is empty", t.Path)
 	}
 	cells, at, start := make([]string, t.Width), 0, 0
+	t.present = make([]bool, t.Width)
 	t.next = func() ([]string, int, error) {
 		for at == len(pieces[0].objects) {
 			if pieces[0], pieces, at, start = nil, pieces[1:], 0, 0; len(pieces) == 0 {
@@ -63,8 +64,10 @@ func (t *Table) openJSON(text []byte) error {
 		}
 		p, o := pieces[0], pieces[0].objects[at]
 		clear(cells)
+		clear(t.present)
 		for i := start; i < o.end; i++ {
-			cells[p.keys[p.keyOf[i]].column] = p.values[i]
+			column := p.keys[p.keyOf[i]].column
+			cells[column], t.present[column] = p.values[i], true
 		}
 		at, start = at+1, o.end
 		return cells, p.firstLine + o.line, nil

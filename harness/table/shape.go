@@ -18,12 +18,18 @@ type shape struct {
 	above, margin, width int
 }
 
-// findHeader returns the index of the first row that names all the needed fields, or -1.
+// findHeader returns the index of the first row that names all the needed fields, or -1. A row that
+// ends in another row's label is data, whatever its words.
 func (l Layout) findHeader(rows [][]string) int {
 	return slices.IndexFunc(rows, func(row []string) bool {
-		return filled(row) > 1 && slices.ContainsFunc(row, l.knows) && !slices.ContainsFunc(l.Fields, func(f Field) bool {
+		lacks := func(f Field) bool {
 			return f.Needed && !slices.ContainsFunc(row, func(cell string) bool { return l.has(f, cell) })
-		})
+		}
+		endsAlike := func(other []string) bool {
+			return used(other) == used(row) && last(other) == last(row) && other[0] != row[0]
+		}
+		return filled(row) > 1 && slices.ContainsFunc(row, l.knows) && !slices.ContainsFunc(l.Fields, lacks) &&
+			(l.knows(last(row)) || !slices.ContainsFunc(rows, endsAlike))
 	})
 }
 

@@ -45,6 +45,8 @@ type Table struct {
 	// next gives a row, which holds until the next call, and its line. It ends with io.EOF.
 	next  func() (cells []string, line int, err error)
 	cells []string
+	// present marks the keys that the current JSON object has. It is nil in other formats.
+	present []bool
 	// margin counts the empty columns to the left of a table without a header.
 	margin  int
 	decimal []byte // by column
@@ -139,8 +141,11 @@ func (t *Table) digest() {
 	}
 	for _, at := range t.joined {
 		for _, i := range at[1:] {
-			if t.Has(at[0]) && t.Cell(i) != "" {
-				t.cells[at[0]] = strings.TrimSpace(t.cells[at[0]] + " " + t.cells[i])
+			if t.present != nil && t.present[i] {
+				t.present[at[0]] = true
+			}
+			if t.Has(at[0]) {
+				t.cells[at[0]] = strings.TrimSpace(t.cells[at[0]] + " " + t.Cell(i))
 			}
 		}
 	}
@@ -149,8 +154,10 @@ func (t *Table) digest() {
 // Err is what ended Next early, or what is wrong with the table as a whole.
 func (t *Table) Err() error { return t.err }
 
-// Has reports whether the current row reaches a column, be the cell empty.
-func (t *Table) Has(column int) bool { return column >= 0 && column < len(t.cells) }
+// Has reports whether the current row has a column, be the cell empty.
+func (t *Table) Has(column int) bool {
+	return column >= 0 && column < len(t.cells) && (t.present == nil || t.present[column])
+}
 
 // Cell is the text in a column of the current row, without padding. It is empty for column -1.
 func (t *Table) Cell(column int) string {

@@ -2,6 +2,8 @@ package table
 
 import (
 	"bytes"
+	"cmp"
+	"errors"
 	"fmt"
 	"io"
 	"regexp"
@@ -15,6 +17,11 @@ import (
 	"earlymark/harness/textfile"
 )
 
+// maxCells is the limit on a sheet, with the empty cells to the left of others.
+const maxCells = 10_000_000
+
+var errCells = fmt.Errorf("a sheet is over the limit of %d cells; save it as \"CSV UTF-8\"", maxCells)
+
 // isWorkbook holds for the only zips that textfile leaves packed.
 func isWorkbook(data []byte) bool { return bytes.HasPrefix(data, []byte("PK\x03\x04")) }
 
@@ -22,10 +29,12 @@ func isWorkbook(data []byte) bool { return bytes.HasPrefix(data, []byte("PK\x03\
 func (t *Table) openWorkbook(data []byte) error {
 	var sheets map[string][][]string
 	var names []string
-	if guarded(func() (err error) {
+	if err := guarded(func() (err error) {
 		names, sheets, err = readSheets(data)
 		return err
-	}) != nil {
+	}); errors.Is(err, errCells) {
+		return fmt.Errorf("%s: %w", t.Path, err)
+	} else if err != nil {
 		return fmt.Errorf("%s: is damaged, or no .xlsx workbook; save it as .xlsx or \"CSV UTF-8\"", t.Path)
 	}
 	first := func(name string) [][]string { return sheets[name][:min(sampleRows, len(sheets[name]))] }
@@ -64,7 +73,7 @@ func readSheets(data []byte) (names []string, sheets map[string][][]string, err 
 		if visible, _ := book.GetSheetVisible(name); !visible {
 			continue
 		}
-		rows, err := book.GetRows(name)
+		rows, err := readRows(book, name)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -85,11 +94,27 @@ func readSheets(data []byte) (names []string, sheets map[string][][]string, err 
 				}
 			}
 		}
-		if len(rows) > 0 {
+		if slices.ContainsFunc(rows, func(row []string) bool { return used(row) > 0 }) {
 			names, sheets[name] = append(names, name), rows
 		}
 	}
 	return names, sheets, nil
+}
+
+func readRows(book *excelize.File, sheet string) (rows [][]string, err error) {
+	reader, err := book.Rows(sheet)
+	if err != nil {
+		return nil, err
+	}
+	defer reader.Close()
+	for cells := 0; reader.Next(); {
+		row, err := reader.Columns(excelize.Options{RawCellValue: true})
+		if cells += len(row); cells > maxCells || err != nil {
+			return nil, cmp.Or(err, errCells)
+		}
+		rows = append(rows, row)
+	}
+	return rows, reader.Error()
 }
 
 // literals are the parts of a number format that stand for themselves, or for a colour or a language.

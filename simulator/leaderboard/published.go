@@ -87,24 +87,26 @@ func ReadPublished(path string, given table.Columns) ([]Published, error) {
 	return lines, t.Err()
 }
 
-// measureColumns makes a field of each official measure, and of any other that the table or the user names.
+// measureColumns makes a field of each measure that the table or the user names, and of the others of its task.
 func measureColumns(t *table.Table, given table.Columns) (map[string]int, error) {
 	headings := map[string]table.Names{}
-	for _, m := range append(metrics.Official().Early(), metrics.Classify()...) {
-		headings[m.Name] = nil
-	}
 	for _, heading := range slices.AppendSeq(slices.Clone(t.Header), maps.Keys(given)) {
 		name := table.Heading(strings.Trim(heading, "↑↓ "))
 		name = cmp.Or(otherNames[name], name)
-		if m, err := metrics.Find(append(metrics.Official().Including(name).Early(), metrics.Classify()...), name); err == nil {
-			headings[m.Name] = append(headings[m.Name], heading)
+		for _, measures := range [][]metrics.Measure{metrics.Official().Including(name).Early(), metrics.Classify()} {
+			if found, err := metrics.Find(measures, name); err == nil {
+				for _, m := range measures {
+					headings[m.Name] = append(table.Names{}, headings[m.Name]...)
+				}
+				headings[found.Name] = append(headings[found.Name], heading)
+			}
 		}
 	}
 	var fields []table.Field
 	for _, name := range slices.Sorted(maps.Keys(headings)) {
 		fields = append(fields, table.Field{Name: name, Names: headings[name], Resembles: func(taken, unread table.Column) bool {
-			return taken.Heading == "" && strings.Contains(table.Heading(unread.Heading), table.Heading(name)) &&
-				!strings.Contains(table.Heading(unread.Heading), table.Heading(name)+"0") // ERDE 50 is not ERDE 5
+			_, rest, found := strings.Cut(table.Heading(unread.Heading), table.Heading(name))
+			return taken.Heading == "" && found && !strings.HasPrefix(rest, "0") // ERDE 50 is not ERDE 5
 		}})
 	}
 	if err := t.Choose(fields...); err != nil {
