@@ -68,11 +68,9 @@ func (p *player) play(ctx context.Context) error {
 				for i, subject := range subjects {
 					decisions[i] = answer(p.team, run, subject, last[subject])
 				}
-				body, err := erisk.EncodeDecisions(decisions)
-				if started := time.Now(); err == nil {
-					_, err = p.request(ctx, http.MethodPost, fmt.Sprintf("submit/%s/%d", token(p.team), run), body)
-					took[run] = time.Since(started)
-				}
+				body, started := erisk.EncodeDecisions(decisions), time.Now()
+				_, err := p.request(ctx, http.MethodPost, fmt.Sprintf("submit/%s/%d", token(p.team), run), body)
+				took[run] = time.Since(started)
 				return err
 			})
 		}

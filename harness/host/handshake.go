@@ -101,7 +101,7 @@ func (r *boxRunner) Start(context.Context) (err error) {
 	}
 	reader, writer := io.Pipe()
 	r.handshake = reader
-	r.p.log.reading.Go(func() { sift(r.p.box.Output, writer, r.p.log) })
+	r.p.log.reading.Go(func() { separateHandshake(r.p.box.Output, writer, r.p.log) })
 	go r.watchStart()
 	return nil
 }
@@ -127,9 +127,9 @@ func (r *boxRunner) watchStart() {
 
 var handshakeLine = regexp.MustCompile(`\d\|\d+\|(unix|tcp)\|.*\n`)
 
-// sift parts the handshake from all else that a plugin prints, so that an early greeting, which
+// separateHandshake sends all else that a plugin prints to the log, so that an early greeting, which
 // go-plugin alone would take for the handshake, does no harm.
-func sift(output io.ReadCloser, handshake io.WriteCloser, log io.Writer) {
+func separateHandshake(output io.ReadCloser, handshake io.WriteCloser, log io.Writer) {
 	defer output.Close()
 	lines := bufio.NewReader(output)
 	for {

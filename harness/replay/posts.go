@@ -29,25 +29,3 @@ func Labelled(c *collection.Collection) []sdk.Subject {
 	}
 	return subjects
 }
-
-// gather appends some subjects' posts of a round, and brings their texts into the processor's cache.
-// The posts lie far apart, and in loops that do nothing else the waits for memory overlap.
-func gather(posts []collection.Post, c *collection.Collection, subjects []int, round int) []collection.Post {
-	for _, i := range subjects {
-		posts = append(posts, c.Subjects[i].Posts[round-1])
-	}
-	touch(posts)
-	return posts
-}
-
-// touch has a result only to keep the compiler from dropping its reads.
-//
-//go:noinline
-func touch(posts []collection.Post) (sum byte) {
-	for i := range posts {
-		if text := posts[i].Text; text != "" {
-			sum += text[0] + text[len(text)/2] + text[len(text)-1]
-		}
-	}
-	return sum
-}

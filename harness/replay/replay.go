@@ -9,7 +9,6 @@ package replay
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"earlymark/harness/collection"
 	"earlymark/harness/sdk"
@@ -19,47 +18,28 @@ import (
 // Run replays a shard of a collection into a journal and finishes it. The rounds that the journal
 // already has go out as catch-up. progress is told how many of all posts have been shown.
 func Run(ctx context.Context, c *collection.Collection, shard Shard, scorer sdk.Scorer, journal *trace.Journal, progress sdk.Progress) error {
-	// Posts go out in the order of the subjects' numbers, and into the trace in the order of ids.
-	byNumber := slices.DeleteFunc(c.Order(), func(i int) bool { return !shard.holds(c.Subjects[i]) })
-	byID := slices.Sorted(slices.Values(byNumber))
-	position := make([]int, len(c.Subjects))
 	var shown, total int64
-	for _, i := range byID {
-		total += int64(len(c.Subjects[i].Posts))
+	numbers, histories := make([]int, len(c.Subjects)), make([][]collection.Post, len(c.Subjects))
+	for i, s := range c.Subjects {
+		if numbers[i] = s.Number; shard.holds(s) {
+			histories[i], total = s.Posts, total+int64(len(s.Posts))
+		}
 	}
-	width, answered := journal.Trace.Width(), journal.Trace.Rounds
-	var round sdk.Round
-	var step trace.Step
-	var due []collection.Post
-	for number := 1; ; number++ {
-		ended := func(i int) bool { return len(c.Subjects[i].Posts) < number }
-		if byNumber, byID = slices.DeleteFunc(byNumber, ended), slices.DeleteFunc(byID, ended); len(byID) == 0 {
-			return journal.Finish()
+	rounds := NewRounds(numbers)
+	next := func(subject int) *collection.Post {
+		if history := histories[subject]; rounds.Number <= len(history) {
+			return &history[rounds.Number-1]
 		}
-		round = sdk.Round{Number: number, CatchUp: number <= answered, Posts: round.Posts[:0]}
-		due = gather(due[:0], c, byNumber, number)
-		for at, i := range byNumber {
-			position[i] = at
-			round.Posts = append(round.Posts, Post(c.Subjects[i].Number, due[at]))
-		}
-		answer, err := scorer.Score(ctx, round)
-		if err == nil && !round.CatchUp {
-			step = trace.Step{Round: number, Subjects: byID, Scores: step.Scores[:0], Alerts: step.Alerts[:0]}
-			for _, i := range byID {
-				at := position[i]
-				step.Scores = append(step.Scores, answer.Scores[at*width:(at+1)*width]...)
-				if at < len(answer.Alerts) && answer.Alerts[at] && journal.Trace.Subjects[i].Alert == 0 {
-					step.Alerts = append(step.Alerts, i)
-				}
-			}
-			err = journal.Append(step)
-		}
-		if err != nil {
-			return &RoundError{number, err}
-		}
-		shown += int64(len(round.Posts))
-		progress(shown, total, fmt.Sprint("round ", number))
+		return nil
 	}
+	for rounds.Next(next) {
+		if err := rounds.Score(ctx, scorer, journal); err != nil {
+			return &RoundError{rounds.Number, err}
+		}
+		shown += int64(len(rounds.Posts))
+		progress(shown, total, fmt.Sprint("round ", rounds.Number))
+	}
+	return journal.Finish()
 }
 
 // A RoundError says in which round a replay stopped.

@@ -212,7 +212,7 @@ func TestFiveRunsPostAtOnceWhileTheServerIsKilled(t *testing.T) {
 		for _, subject := range b.test.Subjects {
 			decisions = append(decisions, erisk.Decision{Nick: erisk.Nick(subject.Number), Score: float64(runs*round + run)})
 		}
-		body, _ := erisk.EncodeDecisions(decisions)
+		body := erisk.EncodeDecisions(decisions)
 		response, err := http.Post(fmt.Sprintf("%s/submit/%s/%d", s.address.Load(), teamToken, run), "application/json", bytes.NewReader(body))
 		return err == nil && response.Body.Close() == nil && response.StatusCode == http.StatusOK
 	}

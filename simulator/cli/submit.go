@@ -64,7 +64,7 @@ func (a *app) submitCommand() *cobra.Command {
 				report, err = submit(cmd.Context(), r, config)
 				return err
 			})
-			if _, is := errors.AsType[client.Setback](err); is && cmd.Context().Err() == nil {
+			if _, is := errors.AsType[client.ResumableError](err); is && cmd.Context().Err() == nil {
 				return a.failIf(fmt.Sprintf("%v\nNothing is lost: the same command resumes.", err), nil)
 			}
 			if err == nil {
@@ -106,7 +106,7 @@ func submit(ctx context.Context, r *runner.Runner, config client.Config) (report
 	fitted := r.FitAll(ctx)
 	for n, run := range r.Runs {
 		if fitted[n].Error != "" {
-			return "", client.Setback{Cause: fmt.Errorf("run %q %s", run.Name, fitted[n].Error)}
+			return "", client.ResumableError{Err: fmt.Errorf("run %q %s", run.Name, fitted[n].Error)}
 		}
 		p := fitted[n].Provenance
 		config.Runs = append(config.Runs, client.Run{

@@ -12,6 +12,8 @@ import (
 	"reflect"
 	"time"
 
+	"earlymark/harness/collection"
+	"earlymark/harness/combine"
 	"earlymark/harness/schedule"
 	"earlymark/harness/sdk"
 	"earlymark/harness/trace"
@@ -33,14 +35,18 @@ type Config struct {
 	Display *progress.Display
 }
 
-// A Run is a plugin and a schedule.
+// A Run is a source of scores, which is a plugin or a combination of other runs, and a schedule.
 type Run struct {
 	Name     string            `json:"name"`
 	Schedule schedule.Schedule `json:"schedule"`
-	// System identifies what makes the scores. Runs with the same share one plugin.
-	System string `json:"system"`
+	// System identifies what makes the scores. Runs and members with the same share one plugin.
+	System string `json:"identity"`
 	// Start returns the plugin, ready for round 1, and the way to stop it.
 	Start func(context.Context) (scorer sdk.Scorer, stop func(), err error) `json:"-"`
+	// A combined run has Members and a Combiner in place of Start. A member need not be one of the
+	// team's runs, and may itself be combined.
+	Members  []Run             `json:"members,omitempty"`
+	Combiner *combine.Combiner `json:"combiner,omitempty"`
 }
 
 // Played is a finished campaign.
@@ -52,12 +58,13 @@ type Played struct {
 	Traces    []*trace.Trace
 }
 
-// A Setback is a failure of a plugin or of the connection, as opposed to bad input.
-type Setback struct{ Cause error }
+// A ResumableError is a failure of a plugin or of the connection, as opposed to bad input. Nothing
+// is lost, and the same call goes on where this one stopped.
+type ResumableError struct{ Err error }
 
-func (s Setback) Error() string { return s.Cause.Error() }
+func (e ResumableError) Error() string { return e.Err.Error() }
 
-func (s Setback) Unwrap() error { return s.Cause }
+func (e ResumableError) Unwrap() error { return e.Err }
 
 type game struct {
 	Config
@@ -172,10 +179,10 @@ func (g *game) keep(round fetched) error {
 	return err
 }
 
-func byNick(round erisk.Round) map[string]erisk.Post {
-	posts := make(map[string]erisk.Post, len(round.Posts))
-	for _, post := range round.Posts {
-		posts[post.Nick] = post
+func byNick(round erisk.Round) map[string]*collection.Post {
+	posts := make(map[string]*collection.Post, len(round.Posts))
+	for i, post := range round.Posts {
+		posts[post.Nick] = &round.Posts[i].Post
 	}
 	return posts
 }

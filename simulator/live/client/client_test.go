@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"earlymark/harness/collection"
+	"earlymark/harness/combine"
 	"earlymark/harness/replay"
 	"earlymark/harness/schedule"
 	"earlymark/harness/sdk"
@@ -136,6 +137,25 @@ func (f *fixture) fails(parts ...string) error {
 	return err
 }
 
+// local is what a run gives without a server.
+func (f *fixture) local(run Run) combine.Member {
+	f.Helper()
+	if run.Combiner != nil {
+		var members []combine.Member
+		for _, m := range run.Members {
+			members = append(members, f.local(m))
+		}
+		t, err := run.Combiner.Apply(members)
+		f.must(err)
+		return combine.Member{Trace: t, Alerts: run.Schedule.Alerts(t)}
+	}
+	j, err := trace.OpenJournal(filepath.Join(f.TempDir(), "trace"), len(f.test.Subjects), nil)
+	f.must(err)
+	scorer, _, _ := run.Start(f.Context())
+	f.must(cmp.Or(replay.Run(f.Context(), f.test, replay.Shard{}, scorer, j, func(int64, int64, string) {}), j.Close()))
+	return combine.Member{Trace: j.Trace, Alerts: run.Schedule.Alerts(j.Trace)}
+}
+
 // finishes plays to the end, and checks that the server has what a local replay gives.
 func (f *fixture) finishes() {
 	f.Helper()
@@ -144,11 +164,8 @@ func (f *fixture) finishes() {
 	boards, err := store.Load(f.out)
 	f.must(err)
 	for n, run := range f.config.Runs {
-		local, err := trace.OpenJournal(filepath.Join(f.TempDir(), "trace"), len(f.test.Subjects), nil)
-		f.must(err)
-		scorer, _, _ := run.Start(f.Context())
-		f.must(cmp.Or(replay.Run(f.Context(), f.test, replay.Shard{}, scorer, local, func(int64, int64, string) {}), local.Close()))
-		got, alerts := boards[0].Runs[n].Trace, run.Schedule.Alerts(local.Trace)
+		local := f.local(run)
+		got, alerts := boards[0].Runs[n].Trace, local.Alerts
 		if !got.Finished || !slices.Equal(got.Alerts(), alerts) || slices.Max(alerts) < 2 {
 			f.Errorf("%s: the server has the alerts %v, want %v", run.Name, got.Alerts(), alerts)
 		}
@@ -277,8 +294,8 @@ func TestAFailedPluginKeepsTheWholeRoundBack(t *testing.T) {
 		}
 		return nil
 	})
-	if err := f.fails(`run "own" failed in the server's round 2: out of ideas`); !errors.As(err, &Setback{}) {
-		t.Errorf("%v is no setback", err)
+	if err := f.fails(`run "own" failed in the server's round 2: out of ideas`); !errors.As(err, &ResumableError{}) {
+		t.Errorf("%v is not resumable", err)
 	}
 	f.began("GET 0 1 GET 0 1 GET .")
 
@@ -365,15 +382,22 @@ func TestNoErrorHoldsTheToken(t *testing.T) {
 }
 
 func TestOtherNicksAreNumberedInOrder(t *testing.T) {
-	round := erisk.Round{Posts: []erisk.Post{{Nick: "subject9"}, {Nick: "bob"}, {Nick: "ann"}}}
-	s := newSubjects(round)
-	shown, err := s.show(round)
-	if err != nil || !slices.Equal(s.numbers, []int{0, 1, 2}) || shown.Posts[2].Subject != 2 {
-		t.Errorf("got %v, %v, %v", s.numbers, shown, err)
+	for nicks, want := range map[string][]int{"subject10 subject9": {10, 9}, "ann bob subject9": {0, 1, 2}, "subject1 subject99999999": {0, 1}} {
+		if got := numbers(strings.Fields(nicks)); !slices.Equal(got, want) {
+			t.Errorf("%s: got %v, want %v", nicks, got, want)
+		}
 	}
-	if _, err := s.show(erisk.Round{Number: 1, Posts: []erisk.Post{{Nick: "eve"}}}); err == nil {
-		t.Error("a new subject was taken in round 1")
+}
+
+func TestRefusesASubjectThatTheRoundBeforeLacked(t *testing.T) {
+	f := newFixture(t, 2)
+	f.meddle = func(n int, w http.ResponseWriter, _ func(http.ResponseWriter)) bool {
+		if n == 4 {
+			fmt.Fprint(w, `[{"nick": "eve", "number": 1}]`)
+		}
+		return n == 4
 	}
+	f.fails("round 1 has", "eve", "the round before did not have")
 }
 
 // The sample was stopped when round 1 was scored, and only run 0 had been sent.
@@ -382,5 +406,14 @@ func TestResumesTheStoredSample(t *testing.T) {
 	f.stopAt(5, true)
 	f.config.Journal = t.TempDir()
 	f.must(os.CopyFS(f.config.Journal, os.DirFS("testdata/format1")))
+	began := f.config.Runs[0].Schedule
+	f.config.Runs[0].System, f.config.Runs[0].Schedule = "identified in another way", f.config.Runs[1].Schedule
+	f.fails(`run "sum" is not the plugin`)
+	f.config.Runs[0].Schedule = began
 	f.finishes()
+	f.config.Runs[0].System = "changed since"
+	f.fails(`run "sum" is not the plugin`)
+
+	f.must(store.WriteJSON(filepath.Join(f.config.Journal, "journal.json"), entry{Version: entryVersion + 1}))
+	f.fails("journal.json", "newer earlymark")
 }

@@ -74,7 +74,7 @@ func (r *retries) pause(ctx context.Context, failure error) error {
 	}
 	left := r.patience - time.Since(r.since)
 	if left <= 0 {
-		return Setback{fmt.Errorf("%w; gave up after %v", failure, r.patience)}
+		return ResumableError{fmt.Errorf("%w; gave up after %v", failure, r.patience)}
 	}
 	if time.Since(r.told) > 10*time.Minute {
 		r.told = time.Now()

@@ -17,7 +17,8 @@ import (
 )
 
 // A journal is a folder that only its owner can enter. journal.json has the format's version and
-// the entry, rounds/N.json is each round as the server sent it, and run-N.trace a run's scores.
+// the entry, rounds/N.json is each round as the server sent it, run-N.trace a run's scores, and
+// run-N.M.trace those of its member M.
 type journal struct {
 	entry
 	dir    string
@@ -25,10 +26,14 @@ type journal struct {
 	lock   *flock.Flock
 }
 
+const entryVersion = 2
+
 // An entry is what a team went into the campaign with.
 type entry struct {
-	Feed erisk.Feed `json:"feed"`
-	Runs []Run      `json:"runs"`
+	// Version 1, which left this field out, identified systems in a way that cannot be compared.
+	Version int        `json:"version"`
+	Feed    erisk.Feed `json:"feed"`
+	Runs    []Run      `json:"runs"`
 }
 
 func openJournal(dir string) (*journal, error) {
@@ -61,7 +66,10 @@ func openJournal(dir string) (*journal, error) {
 
 // readEntry lets the user delete an entry that is damaged: the rounds tell their feed.
 func (j *journal) readEntry() (err error) {
-	if j.entry, err = store.ReadJSON[entry](j.entryPath()); !errors.Is(err, fs.ErrNotExist) {
+	if j.entry, err = store.ReadJSON[entry](j.entryPath()); j.Version > entryVersion {
+		return fmt.Errorf("%s: written by a newer earlymark; upgrade to read it", j.entryPath())
+	}
+	if !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	for _, j.Feed = range []erisk.Feed{erisk.Writings, erisk.Discussions} {
@@ -87,7 +95,7 @@ func (j *journal) enter(runs []Run, changed bool, notef func(string, ...any)) ([
 	for n, before := range j.Runs[:min(len(j.Runs), len(runs))] {
 		run := &runs[n]
 		rescheduled := run.Schedule.String() != before.Schedule.String()
-		if !changed && (rescheduled || run.System != before.System) {
+		if !changed && (rescheduled || !sameScores(*run, before)) {
 			return nil, fmt.Errorf("run %q is not the plugin, model and schedule with which run number %d (%q) began; "+
 				"put that back or, to go on with the new plugin's scores under the old schedule, add --changed", run.Name, n, before.Name)
 		}
@@ -102,9 +110,16 @@ func (j *journal) enter(runs []Run, changed bool, notef func(string, ...any)) ([
 	return runs, j.use(j.Feed)
 }
 
+// sameScores reports whether two runs get their scores in the same way.
+func sameScores(a, b Run) bool {
+	// A run of version 1 that has not been played since has no System.
+	return b.System == "" && b.Combiner == nil || a.System == b.System && store.Key(a.Combiner) == store.Key(b.Combiner) &&
+		slices.EqualFunc(a.Members, b.Members, func(a, b Run) bool { return a.Schedule.String() == b.Schedule.String() && sameScores(a, b) })
+}
+
 // use stores the entry with the feed that the server has.
 func (j *journal) use(feed erisk.Feed) error {
-	j.Feed = feed
+	j.Version, j.Feed = entryVersion, feed
 	if err := store.WriteJSON(j.entryPath(), j.entry); err != nil {
 		return err
 	}
@@ -135,8 +150,8 @@ func (j *journal) round(number int) (erisk.Round, error) {
 	return round, nil
 }
 
-func (j *journal) openTrace(run, subjects int) (*trace.Journal, error) {
-	scores, err := trace.OpenJournal(filepath.Join(j.dir, fmt.Sprintf("run-%d.trace", run)), subjects, nil)
+func (j *journal) openTrace(name string, subjects int) (*trace.Journal, error) {
+	scores, err := trace.OpenJournal(filepath.Join(j.dir, name+".trace"), subjects, nil)
 	if err != nil {
 		return nil, err
 	}

@@ -4,30 +4,39 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"sync"
 
+	"earlymark/harness/collection"
+	"earlymark/harness/combine"
+	"earlymark/harness/replay"
 	"earlymark/harness/schedule"
 	"earlymark/harness/sdk"
+	"earlymark/harness/textfile"
 	"earlymark/harness/trace"
 	"earlymark/simulator/live/erisk"
 )
 
-// A team is the plugins and schedules at work. It knows nothing of the server.
+// A team is the plugins, combinations and schedules at work. It knows nothing of the server.
 type team struct {
-	journal  *journal
-	runs     []*run
-	systems  []*system
-	subjects *subjects
-	// shown is the number of rounds that the plugins have seen.
-	shown int
+	journal *journal
+	// sent are the runs on the server. all has their members too, each before the run that it is part of.
+	sent, all []*run
+	systems   []*system
+	// nicks are the subjects of round 0, sorted.
+	nicks  []string
+	rounds *replay.Rounds
 }
 
 type run struct {
 	Run
-	scores *trace.Journal
-	watch  *schedule.Watch
-	body   []byte
+	// place is like "run-2", or "run-2.0" for that one's first member.
+	place    string
+	members  []*run
+	follower *combine.Follower
+	scores   *trace.Journal
+	watch    *schedule.Watch
 }
 
 // A system is a plugin with the runs that share its scores.
@@ -39,15 +48,24 @@ type system struct {
 
 func newTeam(runs []Run, j *journal) *team {
 	t := &team{journal: j}
-	for _, given := range runs {
-		i := slices.IndexFunc(t.systems, func(s *system) bool { return s.runs[0].System == given.System })
+	t.sent = t.add(runs, "run-")
+	return t
+}
+
+func (t *team) add(runs []Run, prefix string) (added []*run) {
+	for n, given := range runs {
+		r := &run{Run: given, place: fmt.Sprint(prefix, n)}
+		r.members = t.add(r.Members, r.place+".")
+		if added, t.all = append(added, r), append(t.all, r); r.Combiner != nil {
+			continue
+		}
+		i := slices.IndexFunc(t.systems, func(s *system) bool { return s.runs[0].System == r.System })
 		if i < 0 {
 			i, t.systems = len(t.systems), append(t.systems, &system{})
 		}
-		r := &run{Run: given}
-		t.runs, t.systems[i].runs = append(t.runs, r), append(t.systems[i].runs, r)
+		t.systems[i].runs = append(t.systems[i].runs, r)
 	}
-	return t
+	return added
 }
 
 // each has the systems work side by side. One that fails does not stop the others, whose scores are
@@ -58,7 +76,7 @@ func (t *team) each(work func(*system) error) error {
 	for i, s := range t.systems {
 		wg.Go(func() {
 			if err := work(s); err != nil {
-				errs[i] = Setback{fmt.Errorf("run %q %w", s.runs[0].Name, err)}
+				errs[i] = ResumableError{fmt.Errorf("run %q %w", s.runs[0].Name, err)}
 			}
 		})
 	}
@@ -66,6 +84,7 @@ func (t *team) each(work func(*system) error) error {
 	return errors.Join(errs...)
 }
 
+// start starts the plugins that are not yet running.
 func (t *team) start(ctx context.Context) error {
 	return t.each(func(s *system) error {
 		if s.scorer != nil {
@@ -85,7 +104,7 @@ func (t *team) close() {
 			s.stop()
 		}
 	}
-	for _, r := range t.runs {
+	for _, r := range t.all {
 		if r.scores != nil {
 			_ = r.scores.Close() // all that was sent has been synced
 		}
@@ -94,109 +113,119 @@ func (t *team) close() {
 
 // open learns the subjects from the journal's first round, and opens the runs' scores.
 func (t *team) open() error {
-	if t.subjects != nil {
+	if t.rounds != nil {
 		return nil
 	}
 	first, err := t.journal.round(0)
 	if err != nil {
 		return err
 	}
-	t.subjects = newSubjects(first)
-	for n, r := range t.runs {
-		if r.scores, err = t.journal.openTrace(n, len(first.Posts)); err != nil {
+	t.nicks = slices.Sorted(maps.Keys(byNick(first)))
+	t.rounds = replay.NewRounds(numbers(t.nicks))
+	for _, r := range t.all {
+		if r.scores, err = t.journal.openTrace(r.place, len(t.nicks)); err != nil {
 			return err
 		}
 		if r.scores.Trace.Rounds > t.journal.rounds {
 			return fmt.Errorf("%s is missing; restore it from a copy", t.journal.roundPath(t.journal.rounds))
 		}
-		r.watch = r.Schedule.Watch(r.scores.Trace)
+		if r.watch = r.Schedule.Watch(r.scores.Trace); r.Combiner != nil {
+			r.follower = r.Combiner.Follow(len(t.nicks), nil)
+		}
 	}
 	return nil
 }
 
-// decide returns each run's answer to the journal's last round. After a restart, the plugins first
-// catch up on the rounds before it.
+// numbers takes the subjects' numbers from nicks such as subject12, so that against our server a
+// plugin sees what it does in a local replay. Other nicks are numbered in order.
+func numbers(nicks []string) []int {
+	const limit = 1 << 20 // a plugin may size its tables by the numbers
+	named, ordered := map[int]bool{}, make([]int, len(nicks))
+	var numbers []int
+	for i, nick := range nicks {
+		if number, ok := erisk.Number(nick); ok && number < limit {
+			named[number], numbers = true, append(numbers, number)
+		}
+		ordered[i] = i
+	}
+	if len(named) < len(nicks) {
+		return ordered
+	}
+	return numbers
+}
+
+// decide returns each run's answer to the journal's last round, once the scores are durable. After a
+// restart, the plugins first catch up on the rounds before it.
 func (t *team) decide(ctx context.Context, last erisk.Round) (bodies [][]byte, err error) {
-	if err := t.open(); err != nil {
+	if err = t.open(); err == nil && t.rounds.Number == 0 {
+		err = t.start(ctx)
+	}
+	for err == nil && t.rounds.Number < last.Number {
+		var earlier erisk.Round
+		if earlier, err = t.journal.round(t.rounds.Number); err == nil {
+			err = t.score(ctx, earlier)
+		}
+	}
+	if err == nil {
+		err = t.score(ctx, last)
+	}
+	for _, r := range t.all {
+		if err == nil {
+			err = r.scores.Sync()
+		}
+	}
+	if err != nil {
 		return nil, err
 	}
-	if t.shown == 0 {
-		if err := t.start(ctx); err != nil {
-			return nil, err
+	// A subject whose history has ended keeps its last score, and an alert is repeated in every later round.
+	decisions := make([]erisk.Decision, len(t.nicks))
+	for _, r := range t.sent {
+		for subject, alert := range r.watch.Alerts() {
+			score := r.scores.Trace.Subjects[subject].ScoreAfter(t.rounds.Number)
+			decisions[subject] = erisk.Decision{Nick: t.nicks[subject], Decision: min(alert, 1), Score: score}
 		}
-	}
-	for ; t.shown <= last.Number; t.shown++ {
-		round := last
-		if t.shown < last.Number {
-			if round, err = t.journal.round(t.shown); err != nil {
-				return nil, err
-			}
-		}
-		shown, err := t.subjects.show(round)
-		if err != nil {
-			return nil, err
-		}
-		err = t.each(func(s *system) error {
-			err := s.score(ctx, shown)
-			if err == nil && round.Number == last.Number {
-				err = s.encode(t.subjects.nicks)
-			}
-			if err != nil {
-				return fmt.Errorf("failed in the server's round %d: %w", round.Number, err)
-			}
-			return nil
-		})
-		if err != nil {
-			return nil, err
-		}
-	}
-	for _, r := range t.runs {
-		bodies = append(bodies, r.body)
+		bodies = append(bodies, erisk.EncodeDecisions(decisions))
 	}
 	return bodies, nil
 }
 
-// score adds a round to those of the runs' traces that lack it.
-func (s *system) score(ctx context.Context, shown showing) error {
-	lacks := func(r *run) bool { return r.scores.Trace.Rounds < shown.Number }
-	shown.CatchUp = !slices.ContainsFunc(s.runs, lacks)
-	answer, err := s.scorer.Score(ctx, shown.Round)
-	if err != nil || shown.CatchUp {
-		return err
+// score adds the next round to the traces that lack it.
+func (t *team) score(ctx context.Context, round erisk.Round) error {
+	posts := byNick(round)
+	t.rounds.Next(func(subject int) *collection.Post {
+		defer delete(posts, t.nicks[subject])
+		return posts[t.nicks[subject]]
+	})
+	if len(posts) > 0 {
+		return fmt.Errorf("the server's round %d has %s, which the round before did not have; the protocol allows no such thing",
+			round.Number, textfile.Some(slices.Sorted(maps.Keys(posts))))
 	}
-	step := trace.Step{Round: shown.Number, Subjects: slices.Sorted(slices.Values(shown.subjects)), Scores: make([]float64, len(shown.subjects))}
-	for at, subject := range shown.subjects {
-		place, _ := slices.BinarySearch(step.Subjects, subject)
-		step.Scores[place] = answer.Scores[at]
-		if at < len(answer.Alerts) && answer.Alerts[at] {
-			step.Alerts = append(step.Alerts, subject)
+	err := t.each(func(s *system) error {
+		var journals []*trace.Journal
+		for _, r := range s.runs {
+			journals = append(journals, r.scores)
+		}
+		if err := t.rounds.Score(ctx, s.scorer, journals...); err != nil {
+			return fmt.Errorf("failed in the server's round %d: %w", round.Number, err)
+		}
+		return nil
+	})
+	for _, r := range t.all {
+		if err == nil && r.follower != nil {
+			err = r.combine(t.rounds.Number)
 		}
 	}
-	for _, r := range s.runs {
-		if lacks(r) {
-			if err := r.scores.Append(step); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
+	return err
 }
 
-// encode makes the runs' scores durable, and their answers ready. A subject whose history has ended
-// keeps its last score, and an alert is repeated in every later round.
-func (s *system) encode(nicks []string) (err error) {
-	decisions := make([]erisk.Decision, len(nicks))
-	for _, r := range s.runs {
-		if err := r.scores.Sync(); err != nil {
-			return err
-		}
-		for subject, alert := range r.watch.Alerts() {
-			scores := r.scores.Trace.Subjects[subject].Scores
-			decisions[subject] = erisk.Decision{Nick: nicks[subject], Decision: min(alert, 1), Score: scores[len(scores)-1]}
-		}
-		if r.body, err = erisk.EncodeDecisions(decisions); err != nil {
-			return err
-		}
+// combine also goes through the rounds that the run has, since the follower remembers them.
+func (r *run) combine(round int) error {
+	members := make([]combine.Member, len(r.members))
+	for i, m := range r.members {
+		members[i] = combine.Member{Trace: m.scores.Trace, Alerts: m.watch.Alerts()}
+	}
+	if step := r.follower.Next(members, round); r.scores.Trace.Rounds < round {
+		return r.scores.Append(step)
 	}
 	return nil
 }
@@ -205,8 +234,8 @@ func (t *team) played() (Played, error) {
 	if err := t.open(); err != nil {
 		return Played{}, err
 	}
-	played := Played{Nicks: t.subjects.nicks}
-	for _, r := range t.runs {
+	played := Played{Nicks: t.nicks}
+	for _, r := range t.sent {
 		r.scores.Trace.Finished = true
 		played.Schedules, played.Traces = append(played.Schedules, r.Schedule), append(played.Traces, r.scores.Trace)
 	}

@@ -31,7 +31,7 @@ func BenchmarkReadDecisions(b *testing.B) {
 	for i := range 1400 {
 		decisions = append(decisions, Decision{Nick: Nick(i), Score: rand.Float64()})
 	}
-	body, _ := EncodeDecisions(decisions)
+	body := EncodeDecisions(decisions)
 	for b.Loop() {
 		if err := ReadDecisions(slices.Clone(body), func(*Entry) error { return nil }); err != nil {
 			b.Fatal(err)

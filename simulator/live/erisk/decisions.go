@@ -7,7 +7,6 @@ import (
 	"math"
 	"strconv"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"earlymark/harness/textfile"
@@ -20,8 +19,25 @@ type Decision struct {
 	Score    float64 `json:"score"`
 }
 
-// EncodeDecisions makes the body of a POST. Every score comes back bit for bit.
-func EncodeDecisions(decisions []Decision) ([]byte, error) { return json.Marshal(decisions, lenient) }
+// EncodeDecisions makes a JSON list. Every score comes back bit for bit, and a whole one is written
+// as 1.0, since some servers fail on what they parse as an integer.
+func EncodeDecisions(decisions []Decision) []byte {
+	text := append(make([]byte, 0, 80*len(decisions)+2), '[')
+	for i, d := range decisions {
+		if i > 0 {
+			text = append(text, ',')
+		}
+		text = appendText(append(text, `{"nick":`...), d.Nick)
+		text = strconv.AppendInt(append(text, `,"decision":`...), int64(d.Decision), 10)
+		text = append(text, `,"score":`...)
+		score := len(text)
+		if text = strconv.AppendFloat(text, d.Score, 'g', -1, 64); !bytes.ContainsAny(text[score:], ".e") {
+			text = append(text, ".0"...)
+		}
+		text = append(text, '}')
+	}
+	return append(text, ']')
+}
 
 // An Entry is a decision as a client sent it. It is valid only during the call that gets it.
 type Entry struct{ nick, decision, score []byte }

@@ -146,12 +146,17 @@ func TestScoresArriveBitForBit(t *testing.T) {
 	for i, score := range []float64{0.1 + 0.2, math.Copysign(0, -1), math.SmallestNonzeroFloat64, -math.MaxFloat64, 1e21, 3} {
 		sent = append(sent, Decision{Nick(i), i % 2, score})
 	}
-	body, err := EncodeDecisions(sent)
-	if err == nil {
-		err = ReadDecisions(body, collect(&got))
-	}
+	err := ReadDecisions(EncodeDecisions(sent), collect(&got))
 	if err != nil || fmt.Sprint(got) != fmt.Sprint(sent) {
 		t.Errorf("got %v, %v; want %v", got, err, sent)
+	}
+}
+
+func TestAWholeScoreIsNoInteger(t *testing.T) {
+	for score, want := range map[float64]string{0: "0.0", 1: "1.0", -30: "-30.0", 1e21: "1e+21", 0.5: "0.5"} {
+		if got := string(EncodeDecisions([]Decision{{"a", 1, score}})); got != `[{"nick":"a","decision":1,"score":`+want+"}]" {
+			t.Errorf("got %s, want the score %s", got, want)
+		}
 	}
 }
 
