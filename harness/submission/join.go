@@ -1,6 +1,7 @@
 package submission
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -9,6 +10,9 @@ import (
 	"earlymark/harness/collection"
 	"earlymark/harness/textfile"
 )
+
+// ErrOtherIDs is the fault of a file whose ids are not the truth's.
+var ErrOtherIDs = errors.New("a submission must have every id of the truth and no other")
 
 // A join matches a submission's ids with the truth's, and remembers those that do not match.
 type join struct {
@@ -63,5 +67,5 @@ func (j *join) check(path string) error {
 	if slices.ContainsFunc(missing, func(id string) bool { return lower[strings.ToLower(id)] }) {
 		faults[1] += " (letter case counts)"
 	}
-	return fmt.Errorf("%s: %s; a submission must have every id of the truth and no other", path, strings.Join(faults, ", and "))
+	return fmt.Errorf("%s: %s; %w", path, strings.Join(faults, ", and "), ErrOtherIDs)
 }

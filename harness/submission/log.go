@@ -27,6 +27,7 @@ func openLog(path string, columns table.Columns, needed string) (*table.Table, e
 		{Name: "decision", Names: table.Names{"decision"}, Needed: needed == "decision"},
 		{Name: "round", Names: table.Names{"round"}, Needed: true},
 		{Name: "score", Names: table.Names{"score", "scores"}, Needed: needed == "score"},
+		{Name: "unfinished", Names: table.Names{"unfinished"}},
 	}})
 }
 
@@ -74,7 +75,13 @@ func readLog(t *table.Table, truth collection.Truth) (*trace.Trace, error) {
 	subject, round, decision, score := t.Column("subject"), t.Column("round"), t.Column("decision"), t.Column("score")
 	ids := newJoin(truth)
 	rows := make([][]logRow, len(truth.IDs))
+	log, unfinished := trace.New(len(rows), nil), t.Column("unfinished")
+	log.Finished = true
 	for t.Next() {
+		if unfinished >= 0 {
+			mark, _ := table.Binary(t.Cell(unfinished))
+			log.Finished = log.Finished && mark != 1
+		}
 		row, err := readRow(t, round, decision, score)
 		if err != nil {
 			return nil, err
@@ -89,8 +96,6 @@ func readLog(t *table.Table, truth collection.Truth) (*trace.Trace, error) {
 	if err := cmp.Or(t.Err(), ids.check(t.Path)); err != nil {
 		return nil, err
 	}
-	log := trace.New(len(rows), nil)
-	log.Finished = true
 	for i, list := range rows {
 		slices.SortFunc(list, func(a, b logRow) int { return cmp.Or(cmp.Compare(a.round, b.round), cmp.Compare(a.line, b.line)) })
 		h := &log.Subjects[i]
@@ -136,11 +141,16 @@ func readRow(t *table.Table, roundAt, decisionAt, scoreAt int) (logRow, error) {
 }
 
 // WriteLog writes a row for every score and alert, by subject, so that ReadLog gives the same
-// measures back. A subject with neither gets one row without a score.
+// measures back. A subject with neither gets one row without a score. An unfinished run has a
+// column that says so.
 func WriteLog(w io.Writer, separator rune, ids []string, t *trace.Trace, alerts []int) error {
 	out := csv.NewWriter(w)
 	out.Comma = separator
-	_ = out.Write([]string{"subject", "round", "decision", "score"}) // Error reports all failures
+	header := []string{"subject", "round", "decision", "score", "unfinished"}
+	if t.Finished {
+		header = header[:4]
+	}
+	_ = out.Write(header) // Error reports all failures
 	lastWritten := 0
 	for subject, h := range t.Subjects {
 		id, alert, written := table.Defuse(ids[subject]), alerts[subject], 0
@@ -149,7 +159,7 @@ func WriteLog(w io.Writer, separator rune, ids []string, t *trace.Trace, alerts 
 			if alert > 0 && round >= alert {
 				decision = "1"
 			}
-			_ = out.Write([]string{id, strconv.Itoa(round), decision, score})
+			_ = out.Write([]string{id, strconv.Itoa(round), decision, score, "1"}[:len(header)])
 			written, lastWritten = round, max(lastWritten, round)
 		}
 		for i, score := range h.Scores {

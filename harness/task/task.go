@@ -82,6 +82,18 @@ func Names() (names []string) {
 	return names
 }
 
+// Measures lists the measures of all tasks, each once.
+func Measures(params metrics.Params) (all []metrics.Measure) {
+	for _, t := range All {
+		for _, m := range t.Measures(params) {
+			if _, err := metrics.Find(all, m.Name); err != nil {
+				all = append(all, m)
+			}
+		}
+	}
+	return all
+}
+
 // Scored gives the classes that a trace of the task has scores for: all of them, or nil for one score a post.
 func (t Task) Scored(classes []string) []string {
 	if t.ScorePerClass {

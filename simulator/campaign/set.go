@@ -13,7 +13,7 @@ import (
 
 	"earlymark/harness/collection"
 	"earlymark/harness/table"
-	"earlymark/harness/task"
+	"earlymark/harness/textfile"
 	"earlymark/simulator/synth"
 )
 
@@ -42,6 +42,29 @@ func (c *Campaign) Sets() []Set {
 		}
 	}
 	return append(sets, c.Tests...)
+}
+
+// Test finds a test set's place by its name, which a campaign with just one does not need.
+func (c *Campaign) Test(name string) (int, error) {
+	var names []string
+	for i, test := range c.Tests {
+		if test.Name == name || name == "" && len(c.Tests) == 1 {
+			return i, nil
+		}
+		names = append(names, test.Name)
+	}
+	if names == nil {
+		return 0, c.Errorf("has no [[test]] set")
+	}
+	return 0, c.Errorf("--test must name one of its test sets: %s", textfile.Some(names))
+}
+
+// CheckRounds refuses a campaign whose task cannot be played over the eRisk protocol.
+func (c *Campaign) CheckRounds() error {
+	if !c.Task.Rounds {
+		return c.Errorf("the eRisk protocol is for early detection; a classifier's labels are handed in as a file (see export and score)")
+	}
+	return nil
 }
 
 func (c *Campaign) readSets(train, validation map[string]any, tests []map[string]any) (err error) {
@@ -74,7 +97,8 @@ func (c *Campaign) readSet(name string, table map[string]any) (*Set, error) {
 		set.Source.Posts = append(set.Source.Posts, c.resolve(s, path))
 	}
 	set.Source.Truth = c.resolve(s, s.text("truth", ""))
-	set.Source.Labels = collection.Labels{Classify: c.Task == task.Classify, Column: s.text("label", ""), Columns: readColumns(s, "truth_columns")}
+	set.Source.Labels = c.Task.Labels
+	set.Source.Labels.Column, set.Source.Labels.Columns = s.text("label", ""), readColumns(s, "truth_columns")
 	set.Source.Columns = readColumns(s, "columns")
 	set.Source.Skip = s.texts("skip")
 	generate := s.table("synth")

@@ -13,6 +13,7 @@ import (
 	"earlymark/harness/textfile"
 	"earlymark/simulator/expect"
 	"earlymark/simulator/render"
+	"earlymark/simulator/result"
 )
 
 func (a *app) checkCommand() *cobra.Command {
@@ -62,7 +63,7 @@ func (a *app) checkCommand() *cobra.Command {
 			if len(now.Boards) == 0 {
 				return c.Errorf("no test set has labels, so there is nothing to check")
 			}
-			differences, failed := old.Compare(now), slices.ContainsFunc(boards, hasFailure)
+			differences, failed := old.Compare(now), slices.ContainsFunc(boards, result.Board.Failed)
 			switch {
 			case update && failed:
 				fmt.Fprintf(a.stderr, "%s is left as it was, since a run failed\n", path)

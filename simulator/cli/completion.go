@@ -34,7 +34,7 @@ func offerValues(cmd *cobra.Command) {
 }
 
 func measureNames() (names []string) {
-	for _, m := range append(metrics.Official().Early(), metrics.Classify()...) {
+	for _, m := range task.Measures(metrics.Official()) {
 		names = append(names, m.Name)
 	}
 	return names

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"earlymark/harness/metrics"
+	"earlymark/harness/task"
 )
 
 func (a *app) measuresCommand() *cobra.Command {
@@ -18,7 +19,7 @@ func (a *app) measuresCommand() *cobra.Command {
 		Run: func(*cobra.Command, []string) {
 			params := metrics.Official()
 			params.Checkpoints = []int{100} // the others read the same
-			for _, m := range append(params.Early(), metrics.Classify()...) {
+			for _, m := range task.Measures(params) {
 				better := "higher"
 				if m.LowerIsBetter {
 					better = "lower"

@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"earlymark/simulator"
 	"earlymark/simulator/campaign"
 	"earlymark/simulator/result"
 	"earlymark/simulator/store"
@@ -15,7 +16,7 @@ func (a *app) runCommand() *cobra.Command {
 	var (
 		how   running
 		v     view
-		rules rules
+		rules simulator.Rules
 	)
 	cmd := &cobra.Command{
 		Use:   "run CAMPAIGN.toml",
@@ -29,7 +30,7 @@ func (a *app) runCommand() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if c.Params, err = rules.apply(c.Params); err != nil {
+			if c.Params, err = rules.Apply(c.Params); err != nil {
 				return err
 			}
 			if err := how.cluster.settle(&how.Options); err != nil {
@@ -43,13 +44,13 @@ func (a *app) runCommand() *cobra.Command {
 	how.registerCluster(cmd)
 	cmd.Flags().BoolVar(&how.Fresh, "fresh", false, "replay everything, reusing no stored trace")
 	v.register(cmd)
-	rules.register(cmd)
+	registerRules(cmd, &rules)
 	return cmd
 }
 
 func (a *app) runCampaign(ctx context.Context, c *campaign.Campaign, how *running, v *view) error {
 	c.Params = c.Params.Including(c.RankBy)
-	if err := v.check(planned(c)...); err != nil {
+	if err := v.checkCampaign(c); err != nil {
 		return err
 	}
 	boards, err := a.evaluate(ctx, c, how)

@@ -1,99 +1,99 @@
 package cli
 
 import (
-	"errors"
-	"fmt"
-	"path/filepath"
-	"slices"
-	"strings"
-
 	"github.com/spf13/cobra"
 
+	"earlymark/simulator"
 	"earlymark/simulator/leaderboard"
-	"earlymark/simulator/result"
-	"earlymark/simulator/store"
 )
 
-// whatIf holds the flags of the commands that rank stored runs.
-type whatIf struct {
-	ranking
-	scenario
+// stored holds the flags of the commands that rank stored runs.
+type stored struct {
+	view
+	pick simulator.Selection
 }
 
-func (w *whatIf) register(cmd *cobra.Command) {
-	w.ranking.register(cmd)
-	w.scenario.register(cmd, &w.options)
-	cmd.Flags().BoolVar(&w.options.BestPerTeam, "best-per-team", false, "keep only each team's best run")
+func (s *stored) registerWhatIf(cmd *cobra.Command) {
+	registerStored(cmd, &s.pick, &s.Ranking)
+	cmd.Flags().BoolVar(&s.BestPerTeam, "best-per-team", false, "keep only each team's best run")
 }
 
-// rankStored loads, merges and ranks the boards of results folders.
-func (a *app) rankStored(w *whatIf, dirs []string) ([]*leaderboard.Board, error) {
-	if err := w.readPublished(); err != nil {
+func (s *stored) open(dirs []string) (*simulator.Results, error) {
+	if err := s.read(); err != nil {
 		return nil, err
 	}
-	boards, err := a.load(&w.scenario, w.options, dirs)
-	if err != nil {
-		return nil, err
+	return simulator.Open(s.pick, dirs...)
+}
+
+func (a *app) boardCommand() *cobra.Command {
+	var s stored
+	cmd := &cobra.Command{
+		Use:   "board DIR...",
+		Short: "Rank stored runs again, under the official rules or others",
+		Long: "Board merges the results folders and ranks their runs without starting a plugin.\n" +
+			"Under other rules it shows who moves, and how far the order agrees with the official one.",
+		Example: "  earlymark board results theirs\n" +
+			"  earlymark board results --rank-by erde30\n" +
+			"  earlymark board results --deadline 10 --best-per-team\n" +
+			"  earlymark board results --published runs/published/erisk-2022-lausan.csv",
+		Args: takes(1, -1),
+		RunE: func(_ *cobra.Command, dirs []string) error {
+			results, err := s.open(dirs)
+			if err != nil {
+				return err
+			}
+			return a.print(&s.view, results)
+		},
 	}
-	return w.rank(boards, &w.rules)
+	s.register(cmd)
+	s.registerWhatIf(cmd)
+	return cmd
 }
 
-// A scenario holds the flags that pick a stored board and change how its runs are scored.
-type scenario struct {
-	board string
-	rules rules
-}
-
-func (s *scenario) register(cmd *cobra.Command, options *leaderboard.Options) {
-	s.rules.register(cmd)
+func (a *app) compareCommand() *cobra.Command {
+	var s stored
+	cmd := &cobra.Command{
+		Use:   "compare DIR... RUN_A RUN_B",
+		Short: "Test whether two stored runs really differ",
+		Long: "Compare gives the difference A minus B, its 95% interval, the p-value of a paired\n" +
+			"bootstrap test, and the subjects on which the runs disagree.",
+		Example: "  earlymark compare results bow lexicon --metric erde50",
+		Args:    takes(3, -1),
+		RunE: func(_ *cobra.Command, args []string) error {
+			results, err := s.open(args[:len(args)-2])
+			if err != nil {
+				return err
+			}
+			a.notes(results.Notes)
+			c, err := results.Compare(args[len(args)-2], args[len(args)-1], s.Ranking)
+			if err != nil {
+				return err
+			}
+			return leaderboard.WriteComparison(a.stdout, c, s.layout)
+		},
+	}
+	registerStored(cmd, &s.pick, &s.Ranking)
+	registerFormat(cmd, &s.layout.Format)
 	flags := cmd.Flags()
-	flags.StringVar(&s.board, "board", "", "use only the board with this `name`")
-	flags.IntVar(&options.Deadline, "deadline", 0, "count only the alerts within this many `posts`")
-	flags.Float64Var(&options.Prevalence, "prevalence", 0, "weigh the negatives so that positives are this `share`, such as 0.02")
+	flags.StringVar(&s.RankBy, "metric", "", "the `measure` to compare on (default: the one that ranks the board)")
+	flags.StringVar(&s.RankBy, "rank-by", "", "the same as --metric `measure`")
+	flags.BoolVar(&s.layout.Details, "details", false, "list every subject on which the runs disagree")
+	return cmd
 }
 
-// load gives the labelled boards of some folders, merged.
-func (a *app) load(s *scenario, options leaderboard.Options, dirs []string) ([]result.Board, error) {
-	if s.rules.changed("deadline") && options.Deadline < 1 {
-		return nil, errors.New("--deadline must be a number of posts from 1")
+func (a *app) exportCommand() *cobra.Command {
+	var how simulator.Exporting
+	cmd := &cobra.Command{
+		Use:     "export DIR RUN",
+		Short:   "Print a stored run as a decision log, or as a classifier's labels",
+		Example: "  earlymark export results keywords > keywords.tsv",
+		Args:    takes(2, 2),
+		RunE: func(_ *cobra.Command, args []string) error {
+			how.Dir, how.Run = args[0], args[1]
+			return simulator.Export(a.stdout, how)
+		},
 	}
-	if share := options.Prevalence; s.rules.changed("prevalence") && !(share >= 1e-9 && share < 1) {
-		return nil, errors.New("--prevalence must be above 0 and below 1; write 2% as 0.02")
-	}
-	var folders []leaderboard.Folder
-	for _, dir := range dirs {
-		boards, err := store.Load(dir)
-		if err != nil {
-			return nil, err
-		}
-		if boards, err = named(boards, s.board); err != nil {
-			return nil, fmt.Errorf("%s %w", dir, err)
-		}
-		if boards = a.labelled(boards); len(boards) == 0 {
-			return nil, fmt.Errorf("%s has no runs on a labelled test set; give the campaign its truth and run it again, or export a run and score it", dir)
-		}
-		folders = append(folders, leaderboard.Folder{Dir: filepath.Clean(dir), Boards: boards})
-	}
-	boards, notes, err := leaderboard.Merge(folders)
-	for _, note := range notes {
-		a.note("%s", note)
-	}
-	return boards, err
-}
-
-// named keeps the boards with a name, or all if it is empty.
-func named(boards []result.Board, name string) ([]result.Board, error) {
-	kept := slices.DeleteFunc(slices.Clone(boards), func(b result.Board) bool { return name != "" && !strings.EqualFold(b.Name, name) })
-	if len(kept) == 0 {
-		return nil, fmt.Errorf("has no board %q (it has: %s)", name, boardNames(boards))
-	}
-	return kept, nil
-}
-
-func boardNames(boards []result.Board) string {
-	names := make([]string, len(boards))
-	for i, b := range boards {
-		names[i] = b.Name
-	}
-	return strings.Join(names, ", ")
+	cmd.Flags().StringVar(&how.Board, "board", "", "the test set's `name`, where the run is on several")
+	cmd.Flags().StringVar(&how.Format, "format", "", "tsv or csv (default tsv for a decision log, csv for labels)")
+	return cmd
 }

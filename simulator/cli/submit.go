@@ -45,7 +45,7 @@ func (a *app) submitCommand() *cobra.Command {
 			}
 			c, err := how.read(args[0])
 			if err == nil {
-				err = checkEarly(c)
+				err = c.CheckRounds()
 			}
 			if err != nil {
 				return err

@@ -3,8 +3,6 @@ package cli
 import (
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -28,25 +26,11 @@ func (a *app) synthCommand() *cobra.Command {
 			if out == "" {
 				return errors.New("--out is missing: name a new folder for the collection")
 			}
-			if entries, _ := os.ReadDir(out); len(entries) > 0 {
-				return fmt.Errorf("%s is not empty; name a new folder", out)
+			summary, err := synth.Write(out, options, asXML)
+			if err == nil {
+				fmt.Fprintln(a.stderr, summary)
 			}
-			if err := options.Check(); err != nil {
-				return err
-			}
-			if err := os.MkdirAll(out, 0o777); err != nil {
-				return err
-			}
-			c := synth.Generate(options)
-			write, posts, truth := c.WriteJSONLines, filepath.Join(out, "posts.jsonl"), filepath.Join(out, "truth.txt")
-			if asXML {
-				write, posts = c.WriteXML, filepath.Join(out, "posts")
-			}
-			if err := errors.Join(write(posts), c.WriteTruth(truth)); err != nil {
-				return err
-			}
-			fmt.Fprintf(a.stderr, "wrote %d posts of %d subjects to %s, and their labels to %s\n", c.Posts(), len(c.Subjects), posts, truth)
-			return nil
+			return err
 		},
 	}
 	flags, usual := cmd.Flags(), synth.Usual()

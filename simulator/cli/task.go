@@ -95,7 +95,7 @@ func (given assignment) task(r *runner.Runner, shard replay.Shard) (runner.Task,
 			return task, r.Campaign.Errorf("run %q is not tuned", task.Run.Name)
 		}
 	default:
-		i, err := findTest(r.Campaign, given.test)
+		i, err := r.Campaign.Test(given.test)
 		if err != nil {
 			return task, err
 		}

@@ -1,34 +1,26 @@
 package cli
 
 import (
-	"cmp"
-	"encoding/csv"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"earlymark/harness/metrics"
 	"earlymark/harness/schedule"
-	"earlymark/harness/submission"
 	"earlymark/harness/tune"
+	"earlymark/simulator"
 	"earlymark/simulator/leaderboard"
 	"earlymark/simulator/render"
-	"earlymark/simulator/result"
 )
 
 const inSample = "These figures are in-sample: the schedule was chosen on these very subjects, and will do worse on others."
 
 func (a *app) tuneCommand() *cobra.Command {
 	var (
-		gold         labelling
-		rules        rules
-		measure, all string
-		space        tune.Space
-		lists        []string
-		format       render.Format
+		how    simulator.Tuning
+		lists  []string
+		format render.Format
 	)
 	cmd := &cobra.Command{
 		Use:   "tune --truth FILE LOG",
@@ -38,62 +30,31 @@ func (a *app) tuneCommand() *cobra.Command {
 		Example: "  earlymark tune --truth truth.txt --metric erde50 scores.tsv\n" +
 			"  earlymark tune --truth truth.txt --grid min=-1,0,1 --grid max=0:3:0.5 --grid c=1:10 scores.tsv",
 		Args: takes(1, -1),
-		RunE: func(cmd *cobra.Command, args []string) error {
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			// In --grid min=0,1 max=2,3 the later lists arrive as arguments.
 			at := slices.IndexFunc(args, func(arg string) bool { return !strings.Contains(arg, "=") })
 			if at < 0 {
 				at = len(args) - 1
 			}
-			path, lists := args[at], slices.Concat(lists, args[:at], args[at+1:])
-			b, err := gold.board(&rules)
+			if how.Space.Grid, err = parseGrid(slices.Concat(lists, args[:at], args[at+1:])); err != nil {
+				return err
+			}
+			how.Log = args[at]
+			tuned, err := simulator.Tune(cmd.Context(), how)
 			if err != nil {
 				return err
 			}
-			b.Params = b.Params.Including(measure)
-			search := tune.Search{Labels: b.Truth.Labels, Space: space}
-			if search.Measure, err = metrics.Find(b.Params.Decision(), measure); err != nil {
-				return fmt.Errorf("--metric must be a measure of decisions: %w", err)
-			}
-			if search.Space.Grid, err = parseGrid(lists); err != nil {
-				return err
-			}
-			if err := search.Space.Check(); err != nil {
-				return err
-			}
-			if err := checkGridFile(all); err != nil {
-				return err
-			}
-			if search.Trace, err = submission.ReadScores(path, gold.columns, b.Truth); err != nil {
-				return err
-			}
-			var found tune.Result
-			if all == "" {
-				found, err = search.Run(cmd.Context())
-			} else {
-				err = writeAtomically(all, func(w io.Writer) (err error) {
-					out := csv.NewWriter(w)
-					search.Report = b.Params.Decision()
-					search.Visit = gridWriter(out, space.Kinds, search.Report)
-					found, err = search.Run(cmd.Context())
-					out.Flush()
-					return cmp.Or(err, out.Error())
-				})
-			}
-			if err != nil {
-				return err
-			}
-			return a.showTuned(format, b, search, found)
+			return a.showTuned(format, tuned)
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&gold.truth, "truth", "", "the `file` of ids and gold labels")
-	flags.StringVar(&measure, "metric", "flatency", "the decision `measure` to tune for")
-	flags.StringSliceVar(&space.Kinds, "kind", []string{"exponential"}, "the `kinds` of schedule to choose among")
+	flags.StringVar(&how.Measure, "metric", "flatency", "the decision `measure` to tune for")
+	flags.StringSliceVar(&how.Space.Kinds, "kind", []string{"exponential"}, "the `kinds` of schedule to choose among")
 	flags.StringArrayVar(&lists, "grid", nil, "values to try, as `NAME=LIST` of numbers and ranges FROM:TO:STEP; the rest come from the scores")
-	flags.StringVar(&all, "all", "", "write every schedule's measures to this CSV `file`")
-	gold.registerColumns(cmd)
+	flags.StringVar(&how.GridFile, "all", "", "write every schedule's measures to this CSV `file`")
+	registerInput(cmd, &how.Truth, &how.Columns)
 	registerFormat(cmd, &format)
-	rules.register(cmd)
+	registerRules(cmd, &how.Rules)
 	return cmd
 }
 
@@ -120,22 +81,23 @@ func parseGrid(lists []string) (tune.Grid, error) {
 	return values, nil
 }
 
-func (a *app) showTuned(format render.Format, b result.Board, search tune.Search, found tune.Result) error {
+func (a *app) showTuned(format render.Format, found *simulator.Tuned) error {
 	if note := found.EdgeNote(); note != "" {
 		a.note("%s", note)
 	}
-	values := leaderboard.Measure(b, result.Entry{Trace: search.Trace, Schedule: &found.Best})
 	if medium := format.Medium(); medium == render.Program || medium == render.Spreadsheet {
 		a.note("%s", inSample)
 	}
-	table := render.NewTable(fmt.Sprintf("The best of %d schedules by %s", found.Schedules, search.Measure.Title), "Schedule")
+	table := render.NewTable(fmt.Sprintf("The best of %d schedules by %s", found.Schedules, found.By.Title), "Schedule")
 	table.Keys, table.Notes = 1, []string{inSample}
 	table.Add(render.Text(found.Best.String()))
-	for _, m := range b.Params.Decision() {
-		column := leaderboard.Column(m, values[m.Name])
-		column.Key = column.Heading // in a spreadsheet too
-		table.Columns = append(table.Columns, column)
+	for _, m := range found.Measures {
+		if m.Decision != nil {
+			column := leaderboard.Column(m, found.Values[m.Name])
+			column.Key = column.Heading // in a spreadsheet too
+			table.Columns = append(table.Columns, column)
+		}
 	}
-	return render.Write(a.stdout, format, render.Members("schedule", found.Best, "metrics", leaderboard.Values(b.Measures(), values),
-		"metric", search.Measure.Name, "schedules", found.Schedules, "in_sample", true), table)
+	return render.Write(a.stdout, format, render.Members("schedule", found.Best, "metrics", leaderboard.Values(found.Measures, found.Values),
+		"metric", found.By.Name, "schedules", found.Schedules, "in_sample", true), table)
 }

@@ -34,9 +34,6 @@ func alike(x, y result.Board) bool {
 func Load(dir string) ([]result.Board, error) {
 	s := &Store{Dir: dir}
 	boards, err := s.Boards()
-	if err == nil && boards == nil {
-		err = fmt.Errorf("%s holds no results; name the folder that run, score or serve wrote with --out", dir)
-	}
 	for _, b := range boards {
 		s.LoadTraces(b)
 	}
@@ -47,6 +44,9 @@ func Load(dir string) ([]result.Board, error) {
 // test sets that share a name the latest keeps it, and the others get their hash after it.
 func (s *Store) Boards() ([]result.Board, error) {
 	boards, err := s.current()
+	if err == nil && boards == nil {
+		return nil, fmt.Errorf("%s holds no results; name the folder that run, score or serve wrote with --out", s.Dir)
+	}
 	for i := len(boards) - 1; i >= 0; i-- {
 		if i > 0 && boards[i].Name == boards[i-1].Name {
 			boards[i].Name += "-" + hash(boards[i])

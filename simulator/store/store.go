@@ -6,11 +6,9 @@
 package store
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
-	"syscall"
 )
 
 // A Store is a results folder. Several processes may use one at a time.
@@ -20,10 +18,7 @@ type Store struct{ Dir string }
 func Create(dir string) (*Store, error) {
 	for _, part := range []string{"boards", "models", "traces", "logs", "locks"} {
 		if err := os.MkdirAll(filepath.Join(dir, part), 0o777); err != nil {
-			if err = fmt.Errorf("cannot make the results folder: %w", err); errors.Is(err, syscall.ENOTDIR) {
-				return nil, err // the path names a file, which is a slip and no failure of the disk
-			}
-			return nil, Unwritten(err)
+			return nil, Unwritten(fmt.Errorf("cannot make the results folder: %w", err))
 		}
 	}
 	return &Store{Dir: dir}, nil

@@ -2,12 +2,17 @@ package store
 
 import (
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
 
+	"earlymark/harness/collection"
+	"earlymark/harness/task"
+	"earlymark/harness/trace"
 	"earlymark/simulator/result"
 )
 
@@ -70,5 +75,54 @@ func TestFileNamesAreSafeAndDistinct(t *testing.T) {
 	}
 	if got := FileName("bow-erde50"); got != "bow-erde50" {
 		t.Errorf("a plain name became %q", got)
+	}
+}
+
+func TestBoardTracesAreThoseOfEveryVersion(t *testing.T) {
+	s := &Store{Dir: t.TempDir()}
+	want := map[string]bool{}
+	for alert := range 3 {
+		scores := &trace.Trace{Subjects: []trace.History{{Alert: alert}}, Rounds: 2, Finished: true}
+		b := result.Board{Name: "test", Task: task.Early, Truth: collection.Truth{IDs: []string{"a"}}, Runs: []result.Entry{{Name: "run", Trace: scores}}}
+		if _, err := s.Save(b); err != nil {
+			t.Fatal(err)
+		}
+		name, _ := s.PutTrace(scores)
+		want[name] = true
+	}
+	unused, _ := s.PutTrace(trace.New(1, nil))
+	if got, err := s.BoardTraces(); err != nil || len(got) != 3 || !maps.Equal(got, want) || got[unused] {
+		t.Errorf("got %v, %v; want %v", got, err, want)
+	}
+	records, _ := filepath.Glob(filepath.Join(s.Dir, "boards/*/runs/*"))
+	if err := os.Truncate(records[0], 5); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := s.BoardTraces(); err == nil {
+		t.Error("a damaged record went unnoticed, so its trace would be collected")
+	}
+}
+
+func TestCommandsThatSaveAtOnceLoseNothing(t *testing.T) {
+	s := &Store{Dir: t.TempDir()}
+	var group sync.WaitGroup
+	for n := range 8 {
+		group.Go(func() {
+			scores := &trace.Trace{Subjects: []trace.History{{Alert: n}}, Rounds: 8, Finished: true}
+			b := result.Board{Name: "test", Task: task.Early, Truth: collection.Truth{IDs: []string{"a"}}, Runs: []result.Entry{{Name: "run", Trace: scores}}}
+			if _, err := s.SaveCampaign(filepath.Join(s.Dir, fmt.Sprint(n, ".toml")), []string{"run"}, []result.Board{b}); err != nil {
+				t.Error(err)
+			}
+		})
+	}
+	group.Wait()
+	boards, err := Load(s.Dir)
+	if err != nil || len(boards[0].Runs) != 8 {
+		t.Fatal(boards, err)
+	}
+	for n, e := range boards[0].Runs {
+		if e.Name != fmt.Sprintf("run (%d.toml)", n) || e.Trace.Subjects[0].Alert != n {
+			t.Errorf("%s has %v", e.Name, e.Trace)
+		}
 	}
 }

@@ -10,10 +10,11 @@ type unwritten struct{ error }
 
 func (u unwritten) Unwrap() error { return u.error }
 
-// Unwritten marks an error, if there is one, as a failure to write results.
+// Unwritten marks an error, if there is one, as a failure to write results. A file where a folder is
+// needed is a slip in the command, and stays bad input.
 func Unwritten(err error) error {
-	if err == nil {
-		return nil
+	if err == nil || errors.Is(err, syscall.ENOTDIR) {
+		return err
 	}
 	return unwritten{err}
 }

@@ -1,0 +1,42 @@
+package simulator
+
+import (
+	"slices"
+
+	"earlymark/harness/collection"
+	"earlymark/harness/table"
+	"earlymark/simulator/campaign"
+)
+
+// A Description counts a collection's subjects and posts, and says how its files were read.
+type Description struct {
+	Name    string               `json:"name"`
+	All     collection.Summary   `json:"all"`
+	Classes []collection.Summary `json:"classes"`
+	Files   []table.Choice       `json:"files"`
+}
+
+// Inspect describes each of a campaign's sets, and the two parts of the training set if some is held out.
+func Inspect(c *campaign.Campaign) (sets []Description, notes []string, err error) {
+	describe := func(name string, set *collection.Collection, files []table.Choice) {
+		classes, all := set.Summarize()
+		if slices.Equal(c.Task.Classes, collection.Binary()) && len(classes) == 2 {
+			classes[0].Class, classes[1].Class = "negative", "positive"
+		}
+		sets = append(sets, Description{name, all, classes, append([]table.Choice{}, files...)})
+	}
+	for i, set := range c.Sets() {
+		loaded, err := set.Load()
+		if err != nil {
+			return nil, notes, err
+		}
+		notes = append(notes, loaded.Notes...)
+		describe(set.Name, loaded, loaded.Choices)
+		if i == 0 && c.Train != nil && c.Holdout > 0 && loaded.Classes != nil {
+			rest, held := loaded.Split(c.Holdout, c.Seed)
+			describe(set.Name+" without the holdout", rest, nil)
+			describe("holdout", held, nil)
+		}
+	}
+	return sets, notes, nil
+}

@@ -1,0 +1,115 @@
+package simulator
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"golang.org/x/sync/errgroup"
+
+	"earlymark/harness/collection"
+	"earlymark/harness/textfile"
+	"earlymark/simulator/campaign"
+	"earlymark/simulator/leaderboard"
+	"earlymark/simulator/report"
+	"earlymark/simulator/store"
+)
+
+// Reporting says what a report shows, and where it goes.
+type Reporting struct {
+	report.Options
+	// Campaign is the path of a campaign from whose test sets the page quotes posts.
+	Campaign string
+	// Out is the folder for the page and its figures, by default the first results folder. In a results
+	// folder, a report under other rules goes below what-if, and leaves the official one alone.
+	Out string
+}
+
+// Report writes a page that works offline, and its figures as SVG and PDF. It returns the page's path.
+func (r *Results) Report(ranking Ranking, how Reporting) (page string, err error) {
+	boards, err := r.Rank(ranking)
+	if err == nil && how.Campaign != "" {
+		how.Posts, err = r.readPosts(how.Campaign, boards)
+	}
+	if err != nil {
+		return "", err
+	}
+	made, err := report.New(boards, how.Options)
+	if err != nil {
+		return "", err
+	}
+	if how.Out == "" && r.dirs != nil {
+		how.Out = r.dirs[0]
+	}
+	if slices.ContainsFunc(r.dirs, func(dir string) bool { return sameFolder(dir, how.Out) }) {
+		how.Out = filepath.Join(how.Out, filepath.FromSlash(report.Folder(boards)))
+	}
+	if err := writeReport(how.Out, made.Files, how.Posts != nil); err != nil {
+		return "", store.Unwritten(fmt.Errorf("cannot write the report: %w; name another folder with --out", textfile.Plain(err)))
+	}
+	if len(made.Unprintable) > 0 {
+		r.notef("the PDFs show boxes for some letters of %s; the page and the SVGs have them", textfile.Some(made.Unprintable))
+	}
+	return filepath.Join(how.Out, report.PageName), nil
+}
+
+func sameFolder(a, b string) bool {
+	x, errX := os.Stat(a)
+	y, errY := os.Stat(b)
+	return errX == nil && errY == nil && os.SameFile(x, y)
+}
+
+// readPosts loads those test sets of a campaign that are the very ones on some boards, by their digest.
+func (r *Results) readPosts(path string, boards []*leaderboard.Board) (map[string]*collection.Collection, error) {
+	c, err := campaign.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	sets := map[string]*collection.Collection{}
+	for _, test := range c.Tests {
+		set, err := test.Load()
+		if err != nil {
+			return nil, err
+		}
+		sets[set.Digest()] = set
+	}
+	var unquoted []string
+	for _, b := range boards {
+		if set := sets[b.Posts]; set == nil || !slices.Equal(set.Truth().IDs, b.Truth.IDs) {
+			unquoted = append(unquoted, b.Name)
+			delete(sets, b.Posts)
+		}
+	}
+	const cause = "no test set has the very posts that were replayed on board %s (a board of submitted files has none)"
+	if len(unquoted) == len(boards) {
+		return nil, c.Errorf(cause+"; name the campaign that made the results, with its data unchanged", textfile.Some(unquoted))
+	}
+	if unquoted != nil {
+		r.notef("%s: "+cause, path, textfile.Some(unquoted))
+	}
+	return sets, nil
+}
+
+// writeReport leaves each file whole or as it was. A page that quotes posts is for its owner alone.
+func writeReport(dir string, files []report.File, quotes bool) error {
+	var group errgroup.Group
+	group.SetLimit(8) // each write waits for the disk
+	for _, file := range files {
+		group.Go(func() error {
+			path, mode := filepath.Join(dir, filepath.FromSlash(file.Path)), os.FileMode(0o666)
+			if quotes && file.Path == report.PageName {
+				mode = 0o600
+			}
+			if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+				return err
+			}
+			return writeFile(path, mode, func(w io.Writer) error {
+				_, err := w.Write(file.Content)
+				return err
+			})
+		})
+	}
+	return group.Wait()
+}

@@ -1,0 +1,99 @@
+// Package simulator is earlymark as a library: what the commands do, as functions that print nothing.
+//
+// [Score] and [Open] give [Results], which can be ranked, compared and reported under any rules. All
+// that is a function of the runs' traces, so none of it starts a plugin.
+package simulator
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"earlymark/simulator/leaderboard"
+	"earlymark/simulator/result"
+	"earlymark/simulator/store"
+)
+
+// Results are boards whose runs have their traces.
+type Results struct {
+	Boards []result.Board
+	// Notes are what the user should be told beside the figures. Methods may add to them.
+	Notes []string
+
+	dirs []string // the results folders that they are stored in
+}
+
+func (r *Results) notef(format string, args ...any) {
+	r.Notes = append(r.Notes, fmt.Sprintf(format, args...))
+}
+
+// Failed reports whether any run has failed.
+func (r *Results) Failed() bool { return slices.ContainsFunc(r.Boards, result.Board.Failed) }
+
+// A Selection picks among stored results. The zero value is all that is current.
+type Selection struct {
+	// Board names the only board to use, which may be one that its campaign no longer has.
+	Board string
+	// Earlier adds the boards that campaigns no longer have, and the earlier versions of runs, named as in "bow@1".
+	Earlier bool
+}
+
+// Open reads the labelled boards of results folders, and merges those on the same test set.
+func Open(pick Selection, dirs ...string) (*Results, error) {
+	r := &Results{dirs: dirs}
+	var folders []leaderboard.Folder
+	for _, dir := range dirs {
+		boards, err := pick.from(dir)
+		if err != nil {
+			return nil, err
+		}
+		if boards = r.labelled(boards); len(boards) == 0 {
+			return nil, fmt.Errorf("%s has no runs on a labelled test set; give the campaign its truth and run it again, or export a run and score it", dir)
+		}
+		for _, b := range boards {
+			(&store.Store{Dir: dir}).LoadTraces(b)
+		}
+		folders = append(folders, leaderboard.Folder{Dir: filepath.Clean(dir), Boards: boards})
+	}
+	boards, notes, err := leaderboard.Merge(folders)
+	r.Boards, r.Notes = boards, append(r.Notes, notes...)
+	return r, err
+}
+
+// from gives the chosen boards of a folder, without their traces.
+func (pick Selection) from(dir string) (picked []result.Board, err error) {
+	boards, err := (&store.Store{Dir: dir}).Boards()
+	for _, b := range boards {
+		if pick.Earlier {
+			b.Runs = append(b.Runs, b.Earlier...)
+		}
+		if strings.EqualFold(b.Name, pick.Board) || pick.Board == "" && (pick.Earlier || !b.Dropped) {
+			picked = append(picked, b)
+		}
+	}
+	if err == nil && picked == nil {
+		err = fmt.Errorf("%s has no board %q (it has: %s)", dir, pick.Board, boardNames(boards))
+	}
+	return picked, err
+}
+
+// labelled leaves out the boards that cannot be ranked, and says so.
+func (r *Results) labelled(boards []result.Board) (kept []result.Board) {
+	for _, b := range boards {
+		if b.Labelled() {
+			kept = append(kept, b)
+		} else {
+			r.notef("test set %q has no labels, so its runs are not ranked", b.Name)
+		}
+	}
+	return kept
+}
+
+func boardNames(boards []result.Board) string {
+	names := make([]string, len(boards))
+	for i, b := range boards {
+		names[i] = b.Name
+	}
+	return strings.Join(names, ", ")
+}
