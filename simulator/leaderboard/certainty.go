@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"earlymark/harness/metrics"
-	"earlymark/simulator/stats"
+	"earlymark/simulator/leaderboard/stats"
 )
 
 // MostTested is the most runs whose pairs are tested, since they grow with the square of the runs.
@@ -77,43 +77,19 @@ func (b *Board) test(draws [][]float64) {
 	if tested > MostTested {
 		return
 	}
-	if tested > 1 {
-		b.testPairs(tested, draws)
-	}
-	for i := range b.Rows {
-		r := &b.Rows[i]
-		r.RankRange = [2]int{1, len(b.Rows)}
-		for j := range b.Pairs {
-			switch significant := b.Pairs[i][j].Significant(); {
-			case significant && j < i:
-				r.RankRange[0]++
-			case significant:
-				r.RankRange[1]--
-			}
-		}
-	}
-}
-
-func (b *Board) testPairs(tested int, draws [][]float64) {
-	b.Pairs = make([][]Pair, len(b.Rows))
-	for i, x := range b.Rows {
-		for _, y := range b.Rows {
-			b.Pairs[i] = append(b.Pairs[i], Pair{b.value(x) - b.value(y), math.NaN(), math.NaN()})
-		}
-	}
 	study := b.study()
-	var raw []float64
-	for i := range tested {
-		for j := range i {
-			raw = append(raw, study.Subtract(b.Pairs[i][j].Difference, draws[i], draws[j]).P())
+	for i, x := range b.Rows {
+		b.Rows[i].RankRange = [2]int{1, len(b.Rows)}
+		for j := i + 1; j < tested; j++ {
+			difference := b.value(x) - b.value(b.Rows[j])
+			b.Pairs = append(b.Pairs, Pair{A: i, B: j, Difference: difference, P: study.Subtract(difference, draws[i], draws[j]).P()})
 		}
 	}
-	adjusted, k := stats.Holm(raw), 0
-	for i := range tested {
-		for j := range i {
-			b.Pairs[i][j].P, b.Pairs[i][j].Adjusted = raw[k], adjusted[k]
-			b.Pairs[j][i].P, b.Pairs[j][i].Adjusted = raw[k], adjusted[k]
-			k++
+	for k, adjusted := range stats.Holm(collect(b.Pairs, func(p Pair) float64 { return p.P })) {
+		p := &b.Pairs[k]
+		if p.Adjusted = adjusted; p.Significant() {
+			b.Rows[p.A].RankRange[1]--
+			b.Rows[p.B].RankRange[0]++
 		}
 	}
 }

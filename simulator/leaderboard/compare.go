@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"earlymark/harness/metrics"
+	"earlymark/simulator/leaderboard/stats"
 	"earlymark/simulator/result"
-	"earlymark/simulator/stats"
 )
 
 // A Comparison is the paired test of two runs on one measure.

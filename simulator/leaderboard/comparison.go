@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"earlymark/simulator/leaderboard/stats"
 	"earlymark/simulator/render"
-	"earlymark/simulator/stats"
 )
 
 // WriteComparison prints a paired test. A spreadsheet gets the test or, with details, the disagreements.

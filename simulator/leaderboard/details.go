@@ -43,24 +43,13 @@ func (b *Board) stability() render.Table {
 	return t
 }
 
-// EachPair visits the pairs that were tested, the better run first.
-func (b *Board) EachPair(visit func(x, y Row, p Pair)) {
-	for i, pairs := range b.Pairs {
-		for j := i + 1; j < len(pairs); j++ {
-			if !math.IsNaN(pairs[j].P) {
-				visit(b.Rows[i], b.Rows[j], pairs[j])
-			}
-		}
-	}
-}
-
 func (b *Board) pairs() render.Table {
 	t := render.NewTable("Paired tests on "+b.By.Title, "Run", "Against", "Difference", "p", "Holm's p", "Significant")
 	t.Keys, t.Notes = 2, []string{b.Method()}
-	b.EachPair(func(x, y Row, p Pair) {
+	for _, p := range b.Pairs {
 		verdict := map[bool]string{true: "yes", false: "no"}[p.Significant()]
-		t.Add(x.Label(), y.Label(), shown(b.By, p.Difference), pValue(p.P), pValue(p.Adjusted), render.Text(verdict))
-	})
+		t.Add(b.Rows[p.A].Label(), b.Rows[p.B].Label(), shown(b.By, p.Difference), pValue(p.P), pValue(p.Adjusted), render.Text(verdict))
+	}
 	return t
 }
 

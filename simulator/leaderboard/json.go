@@ -2,8 +2,8 @@ package leaderboard
 
 import (
 	"earlymark/harness/metrics"
+	"earlymark/simulator/leaderboard/stats"
 	"earlymark/simulator/render"
-	"earlymark/simulator/stats"
 )
 
 // document is the board in the shape that scripts depend on. Details grow with the square of the
@@ -24,7 +24,7 @@ func (b *Board) document(details bool) render.Object {
 		doc.Add("what_if", whatIf)
 	}
 	runs, lines := []render.Object{}, b.lines()
-	var published, pairs []render.Object
+	var published []render.Object
 	for _, l := range lines {
 		entry := render.Members("name", l.Name)
 		if entry.Optional("team", l.Team); l.source == "" {
@@ -33,14 +33,14 @@ func (b *Board) document(details bool) render.Object {
 			published = append(published, append(entry, render.Members("place", l.place, "source", l.source, "metrics", Values(b.Measures, l.Values))...))
 		}
 	}
-	if details {
-		b.EachPair(func(x, y Row, p Pair) {
-			pairs = append(pairs, render.Members("a", x.Name, "b", y.Name, "difference", p.Difference, "p", p.P, "p_holm", p.Adjusted, "significant", p.Significant()))
-		})
-	}
 	doc.Add("runs", runs)
 	doc.Optional("published", published)
-	doc.Optional("pairs", pairs)
+	if details && b.Pairs != nil {
+		doc.Add("pairs", collect(b.Pairs, func(p Pair) render.Object {
+			return render.Members("a", b.Rows[p.A].Name, "b", b.Rows[p.B].Name,
+				"difference", p.Difference, "p", p.P, "p_holm", p.Adjusted, "significant", p.Significant())
+		}))
+	}
 	doc.Optional("notes", append(explain(lines, nameMarks...), explain(lines, cachedMark)...))
 	return doc
 }

@@ -7,8 +7,8 @@ package leaderboard
 
 import (
 	"earlymark/harness/metrics"
+	"earlymark/simulator/leaderboard/stats"
 	"earlymark/simulator/result"
-	"earlymark/simulator/stats"
 )
 
 // A Board is a ranked leaderboard.
@@ -26,8 +26,8 @@ type Board struct {
 	Published []Published
 	// Draws is the number of bootstrap samples behind the intervals and tests, or 0 without statistics.
 	Draws int
-	// Pairs[i][j] tests Rows[i] against Rows[j] on By. It is nil if there are no tests.
-	Pairs [][]Pair
+	// Pairs are the tests on By of each row against each later one. An undefined value has none.
+	Pairs []Pair
 	// Tradeoff names the two things on which Row.Pareto is judged, or is empty if it is not.
 	Tradeoff string
 	// WhatIf is nil under the official rules.
@@ -81,10 +81,11 @@ func (r Row) Cost() result.Cost {
 	}
 }
 
-// A Pair is the test of one row against another. P and Adjusted are NaN where there is no test:
-// on the diagonal, and for an undefined value.
+// A Pair is the test of one row against another.
 type Pair struct {
-	// Difference is the first row's value minus the second's.
+	// A and B index the board's Rows, where A comes first.
+	A, B int
+	// Difference is A's value minus B's.
 	Difference float64
 	// P is the two-sided p-value, and Adjusted is P after Holm's correction over all pairs.
 	P, Adjusted float64

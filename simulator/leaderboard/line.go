@@ -5,8 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"earlymark/simulator/leaderboard/stats"
 	"earlymark/simulator/render"
-	"earlymark/simulator/stats"
 )
 
 // A line is what a table shows of a ranked run, a failure or a published result. The last two have

@@ -29,8 +29,8 @@ func TestPublishedRowsShowAPlaceAndChangeNothingElse(t *testing.T) {
 	if places := fmt.Sprint(b.Table().Column("place").Cells); places != "[1 2 3 4 5 6 7 8 9]" {
 		t.Errorf("the places are %s", places)
 	}
-	if b.Rows[2].RankRange != plain.Rows[2].RankRange || b.Pairs[0][2] != plain.Pairs[0][2] {
-		t.Errorf("published rows took part in the statistics: %v", b.Pairs[0])
+	if b.Rows[2].RankRange != plain.Rows[2].RankRange || !reflect.DeepEqual(b.Pairs, plain.Pairs) {
+		t.Errorf("published rows took part in the statistics: %v", b.Pairs)
 	}
 	expect(t, rank(t, threeStyles(), Options{Published: lines, RankBy: "erde5", BestPerTeam: true}), values("erde5"),
 		"LauSAn#4:0.039 UNSL#2:0.045 eager:0.258993 patient:0.5 late:0.5")

@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"earlymark/harness/metrics"
+	"earlymark/simulator/leaderboard/stats"
 	"earlymark/simulator/result"
-	"earlymark/simulator/stats"
 )
 
 // Options ask for a board other than the stored one. The zero value gives the official board.

@@ -2,7 +2,6 @@ package leaderboard
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 	"testing"
@@ -111,8 +110,8 @@ func TestAnUndefinedLatencyRanksLastButBeforeAFailure(t *testing.T) {
 	stored := earlyBoard([]int{1, 0}, result.Entry{Name: "a", Error: "crashed"}, alerting("b", 0, 1), alerting("slow", 900, 0), alerting("quick", 2, 0))
 	b := rank(t, stored, Options{RankBy: "latency"})
 	expect(t, b, ranks, "quick:1 slow:2 b:3 a:0")
-	if _, has := b.Rows[2].Intervals["latency"]; has || !math.IsNaN(b.Pairs[0][2].P) || math.IsNaN(b.Pairs[0][1].P) {
-		t.Errorf("an undefined value must have no interval and no test: %v, %v", b.Rows[2].Intervals, b.Pairs[0])
+	if _, has := b.Rows[2].Intervals["latency"]; has || len(b.Pairs) != 1 || b.Pairs[0].B != 1 || b.Pairs[0].Difference >= 0 {
+		t.Errorf("an undefined value must have no interval and no test: %v, %v", b.Rows[2].Intervals, b.Pairs)
 	}
 }
 
@@ -139,7 +138,7 @@ func TestRankRangesFollowFromTheTests(t *testing.T) {
 		counted("mid", 200, 25, 20), counted("twin", 200, 25, 20), counted("never", 200, 0, 0), result.Entry{Name: "x", Error: "crashed"})
 	b := rank(t, stored, Options{})
 	expect(t, b, func(r Row) any { return r.RankRange }, "top:[1 2] close:[1 2] mid:[3 4] twin:[3 4] never:[5 5] x:[0 0]")
-	if twins := b.Pairs[2][3]; twins.P != 1 || twins.Difference != 0 || b.Pairs[0][4].P != 1e-6 || b.Pairs[4][0].Difference >= 0 {
+	if twins := b.Pairs[7]; twins != (Pair{2, 3, 0, 1, 1}) || b.Pairs[3].P != 1e-6 || b.Pairs[3].Difference <= 0 {
 		t.Errorf("pairs: %v", b.Pairs)
 	}
 	if !slices.Equal(b.Rows[4].Stability, []float64{0, 0, 0, 0, 1}) || b.Rows[0].Stability[0] != 1 {
@@ -172,8 +171,8 @@ func TestClassificationIsWeightedByTheGoldLabels(t *testing.T) {
 
 func TestRankingMeasuresCanRank(t *testing.T) {
 	b := rank(t, field(task.Early, 3), Options{RankBy: "NDCG@100/20"})
-	if b.By.Name != "ndcg@100/20" || len(b.Rows[0].Intervals) != 9 || !b.Pairs[0][2].Significant() {
-		t.Errorf("ranked by %s, with intervals %v and tests %v", b.By.Name, b.Rows[0].Intervals, b.Pairs[0])
+	if b.By.Name != "ndcg@100/20" || len(b.Rows[0].Intervals) != 9 || !b.Pairs[1].Significant() {
+		t.Errorf("ranked by %s, with intervals %v and tests %v", b.By.Name, b.Rows[0].Intervals, b.Pairs)
 	}
 }
 

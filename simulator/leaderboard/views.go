@@ -9,8 +9,8 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"earlymark/harness/metrics"
+	"earlymark/simulator/leaderboard/stats"
 	"earlymark/simulator/render"
-	"earlymark/simulator/stats"
 )
 
 // view is a table for people: it leaves out the columns that no line fills, but for keys and measures.
@@ -118,7 +118,10 @@ func (b *Board) Costs() render.Table {
 // certainty puts the measure that ranks beside its error and its cost.
 func (b *Board) certainty(medium render.Medium) render.Table {
 	lines := linesOf(b.Rows...)
-	columns := []column{rankColumn, nameColumn, wasColumn, measure(b.By), b.intervalColumn(), b.rangeColumn()}
+	columns := []column{rankColumn, nameColumn, wasColumn, measure(b.By), b.rangeColumn()}
+	if medium != render.Page { // which has it below the value
+		columns = slices.Insert(columns, 4, b.intervalColumn())
+	}
 	if len(lines) > 1 {
 		columns = append(columns, holdsColumn)
 	}

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"earlymark/harness/metrics"
+	"earlymark/simulator/leaderboard/stats"
 	"earlymark/simulator/result"
-	"earlymark/simulator/stats"
 )
 
 // compareWithOfficial finds what the options change, and who moves.

@@ -102,8 +102,8 @@ func TestCompare(t *testing.T) {
 	if back.P != c.P || math.Abs(back.Interval[0]+c.Interval[1]) > 1e-12 || c.Interval[0] >= 0 || c.Interval[1] <= 0 {
 		t.Errorf("a against b: %v, p %v; b against a: %v, p %v", c.Interval, c.P, back.Interval, back.P)
 	}
-	if b := rank(t, stored, Options{RankBy: "f1"}); b.Pairs[0][1].P != c.P {
-		t.Errorf("the board's p is %v, the comparison's %v", b.Pairs[0][1].P, c.P)
+	if b := rank(t, stored, Options{RankBy: "f1"}); b.Pairs[0].P != c.P {
+		t.Errorf("the board's p is %v, the comparison's %v", b.Pairs[0].P, c.P)
 	}
 	if c, _ = Compare(stored, "a", "none", Options{RankBy: "latency"}); !math.IsNaN(c.P) || c.Significant() {
 		t.Errorf("an undefined latency was tested: p = %v", c.P)

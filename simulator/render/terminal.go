@@ -7,9 +7,6 @@ import (
 	"strings"
 
 	"github.com/mattn/go-runewidth"
-	"github.com/olekukonko/tablewriter"
-	"github.com/olekukonko/tablewriter/renderer"
-	"github.com/olekukonko/tablewriter/tw"
 )
 
 const (
@@ -30,8 +27,8 @@ var narrow = &runewidth.Condition{StrictEmojiNeutral: true}
 type strip struct {
 	group string
 	width int
-	// cells starts with the heading.
-	cells []string
+	// cells starts with the heading, and has the lines of each.
+	cells [][]string
 }
 
 func terminal(out *bytes.Buffer, t Table) error {
@@ -53,9 +50,7 @@ func terminal(out *bytes.Buffer, t Table) error {
 		if i > 0 {
 			out.WriteByte('\n')
 		}
-		if err := draw(out, slices.Concat(keys, part)); err != nil {
-			return err
-		}
+		draw(out, slices.Concat(keys, part))
 	}
 	for i, note := range t.notes("↑ higher is better   ↓ lower is better   * best of each %s") {
 		if i == 0 {
@@ -92,10 +87,9 @@ func layOut(span []Column, limit int) (block []strip) {
 	for at, c := range span {
 		s := strip{group: narrow.Truncate(Visible(c.Group), limit, "…")}
 		cells := append([]Cell{Text(c.Heading)}, c.Cells...)
-		lines := make([][]string, len(cells))
 		for i, cell := range cells {
-			lines[i] = wrap(Visible(cell.String()), limit)
-			for _, line := range lines[i] {
+			s.cells = append(s.cells, wrap(Visible(cell.String()), limit))
+			for _, line := range s.cells[i] {
 				s.width = max(s.width, narrow.StringWidth(line))
 			}
 		}
@@ -107,10 +101,9 @@ func layOut(span []Column, limit int) (block []strip) {
 			pad = narrow.FillLeft
 		}
 		for i, cell := range cells {
-			for j, line := range lines[i] {
-				lines[i][j] = pad(line, s.width) + either(cell.Best, "*", " ")
+			for j, line := range s.cells[i] {
+				s.cells[i][j] = pad(line, s.width) + either(cell.Best, "* ", "  ")
 			}
-			s.cells = append(s.cells, strings.Join(lines[i], "\n"))
 		}
 		block = append(block, s)
 	}
@@ -145,45 +138,33 @@ func divide(blocks [][]strip, room int) [][]strip {
 	return fill(room)
 }
 
-func draw(out *bytes.Buffer, columns []strip) error {
-	rows := make([][]string, len(columns[0].cells))
+func draw(out *bytes.Buffer, columns []strip) {
+	write := func(line string) { out.WriteString(strings.TrimRight(line, " ") + "\n") }
 	groups := ""
-	for i := 0; i < len(columns); i++ {
-		for row, cell := range columns[i].cells {
-			rows[row] = append(rows[row], cell)
-		}
-		if i+1 == len(columns) || columns[i+1].group != columns[i].group {
-			groups += groupHeading(columns[i].group, widthOf(columns[:i+1])-narrow.StringWidth(groups)-gap) + "  "
+	for i, c := range columns {
+		if i+1 == len(columns) || columns[i+1].group != c.group {
+			groups += groupHeading(c.group, widthOf(columns[:i+1])-narrow.StringWidth(groups)-gap) + "  "
 		}
 	}
-	var drawn bytes.Buffer
 	if strings.TrimSpace(groups) != "" {
-		drawn.WriteString(groups + "\n")
+		write(groups)
 	}
-	table := tablewriter.NewTable(&drawn,
-		tablewriter.WithRenderer(renderer.NewBlueprint(tw.Rendition{
-			Borders: tw.BorderNone,
-			Symbols: tw.NewSymbolCustom("rule").WithRow("─").WithColumn(" ").WithCenter("─"),
-		})),
-		tablewriter.WithPadding(tw.PaddingNone),
-		tablewriter.WithTrimSpace(tw.Off),
-		tablewriter.WithTrimLine(tw.Off),
-		tablewriter.WithEastAsian(tw.Off),
-		tablewriter.WithHeaderAutoFormat(tw.Off),
-		tablewriter.WithHeaderAutoWrap(tw.WrapNone),
-		tablewriter.WithRowAutoWrap(tw.WrapNone),
-	)
-	table.Header(rows[0])
-	if err := table.Bulk(rows[1:]); err != nil {
-		return err
+	for row := range columns[0].cells {
+		for n, height := 0, 1; n < height; n++ {
+			line := ""
+			for _, c := range columns {
+				if height = max(height, len(c.cells[row])); n < len(c.cells[row]) {
+					line += c.cells[row][n]
+				} else {
+					line += strings.Repeat(" ", c.width+gap)
+				}
+			}
+			write(line)
+		}
+		if row == 0 {
+			write(strings.Repeat("─", widthOf(columns)-1))
+		}
 	}
-	if err := table.Render(); err != nil {
-		return err
-	}
-	for line := range strings.Lines(drawn.String()) {
-		out.WriteString(strings.TrimRight(line, " \n") + "\n")
-	}
-	return nil
 }
 
 // groupHeading centres a name on a rule as wide as its columns.

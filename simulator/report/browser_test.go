@@ -99,6 +99,11 @@ func TestInChromium(t *testing.T) {
 		decided("run10", 200, 100, 100, 100, 0, 0), decided("run2", 200, 9, 9, 0, 1, 1), decided("run1", 200, 20, 0, 0, 1, 1), decided("silent", 200, 0, 0, 0, 0, 0))
 	odd, posts := awkward(t)
 	boards := ranked(t, leaderboard.Options{}, plain, odd, texts(hostile, hostile[:3]...))
+	alike := ranked(t, leaderboard.Options{NoStatistics: true}, plain)[0]
+	for i, value := range []float64{0.302, 0.304, 0.301, 0.303} {
+		alike.Rows[i].Values["ndcg@10/1"] = value
+	}
+	boards = append(boards, alike)
 	b := open(t, filesOf(t, Options{Posts: posts, Runs: hostile}, boards)[PageName])
 
 	t.Run("a click sorts, another reverses, and an undefined value stays last", func(t *testing.T) {
@@ -118,6 +123,14 @@ func TestInChromium(t *testing.T) {
 			if diff := cmp.Diff(step.want, b.texts(t, standings+"td.name")); diff != "" {
 				t.Errorf("by %s: %s", step.heading, diff)
 			}
+		}
+	})
+	t.Run("values that look the same sort by their numbers", func(t *testing.T) {
+		const folded = "section:last-of-type > details "
+		b.do(t, chromedp.Click(chromedp.CSS(folded+"summary")), chromedp.Click(chromedp.CSS(folded+"th.number button")))
+		got := b.texts(t, folded+"td")
+		if diff := cmp.Diff([]string{"run2", "0.30", "silent", "0.30", "run10", "0.30", "run1", "0.30"}, got); diff != "" {
+			t.Error(diff)
 		}
 	})
 	t.Run("names and posts stay text", func(t *testing.T) {

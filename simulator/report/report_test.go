@@ -263,6 +263,39 @@ func TestThePageSaysWhatIsAmiss(t *testing.T) {
 	}
 }
 
+func TestEveryFigureUnderOtherRulesSaysSo(t *testing.T) {
+	for deadline, want := range map[int]bool{0: false, 9: true} {
+		for name, content := range filesOf(t, Options{}, ranked(t, leaderboard.Options{Deadline: deadline}, field(t, 2, 100, 60))) {
+			if path.Ext(name) == ".pdf" {
+				content = pdfText(t, content)
+			}
+			if strings.Contains(content, "What if: a deadline after post 9") != want {
+				t.Errorf("%s, with the deadline %d, is marked wrongly", name, deadline)
+			}
+		}
+	}
+}
+
+func TestOverlapCachedCostsAndTrainingAreInTheReport(t *testing.T) {
+	b := field(t, 2, 100, 60)
+	b.Runs[0].Overlap, b.Runs[0].TrainedOn, b.Runs[0].Replay.Cached = 7, 486, true
+	for name, content := range filesOf(t, Options{}, ranked(t, leaderboard.Options{}, b)) {
+		want := map[string][]string{
+			PageName:                 {"tuned on 7 of the board", "A cached cost is too low", `<mark class="cached">`, ">486<"},
+			"figures/field/cost.svg": {"1.00 s (cached)", "team-a#0 (overlap)"},
+		}[name]
+		for _, text := range want {
+			if !strings.Contains(content, text) {
+				t.Errorf("%s lacks %q", name, text)
+			}
+		}
+		marked := regexp.MustCompile(`team-a#0 (\(|<mark class=")overlap`).FindAllString(content, -1)
+		if path.Ext(name) != ".pdf" && len(marked) != strings.Count(content, "team-a#0") {
+			t.Errorf("%s has the name without its mark", name)
+		}
+	}
+}
+
 func TestCrossedRunsGetAPivotTable(t *testing.T) {
 	b := with(emptyBoard("b", []int{1, 0}))
 	for i, values := range [][2]string{{"none", "f1"}, {"none", "erde5"}, {"five", "f1"}, {"five", "erde5"}} {

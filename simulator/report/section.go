@@ -99,23 +99,23 @@ func (s *section) Findings() []finding {
 	if level := slices.DeleteFunc(slices.Clone(s.Rows[1:]), func(r leaderboard.Row) bool { return r.Rank > 1 }); len(level) > 0 {
 		list[0].Remark = "level with " + count(len(level), "other run")
 	}
-	var open, pairs, significant int
-	s.EachPair(func(better, _ leaderboard.Row, p leaderboard.Pair) {
-		if pairs++; p.Significant() {
+	if s.Pairs == nil {
+		return list
+	}
+	var open, significant int
+	for _, p := range s.Pairs {
+		if p.Significant() {
 			significant++
-		} else if better.Name == leader.Name {
+		} else if p.A == 0 {
 			open++
 		}
-	})
-	if pairs == 0 {
-		return list
 	}
 	lead := finding{"Is the lead real?", "Yes", "significantly better than every run it was tested against"}
 	if open > 0 {
 		lead.Value, lead.Remark = "Unproven", "the tests cannot tell it from "+count(open, "other run")
 	}
 	return append(list, lead, finding{
-		"Significant differences", humanize.Comma(int64(significant)), "of " + count(pairs, "pair") + ", after Holm's correction",
+		"Significant differences", humanize.Comma(int64(significant)), "of " + count(len(s.Pairs), "pair") + ", after Holm's correction",
 	})
 }
 

@@ -108,10 +108,3 @@ type Cost struct {
 
 // Alerts gives the round of the run's alert on each subject, or 0.
 func (e Entry) Alerts() []int { return task.Early.Decide(e.Trace, e.Schedule, nil).Alerts }
-
-// Predictions gives each text's class as an index into classes, which are the truth's followed by
-// any others that the run knows.
-func (e Entry) Predictions(truth collection.Truth) (predicted []int, classes []string) {
-	d := task.Classify.Decide(e.Trace, nil, truth.Classes)
-	return d.Predicted, d.Classes
-}

@@ -57,8 +57,9 @@ func (s Scene) stamped(f *Figure) *Figure {
 		return f
 	}
 	var keys legend
+	rule := func(c draw.Canvas, at vg.Point) { c.StrokeLine2(stroke(orange, 1.5), at.X, at.Y-5, at.X, at.Y+5) }
 	for _, change := range s.WhatIf.Changes {
-		keys = append(keys, cellKey(body.fit("What if: "+change, f.Width-20), orange))
+		keys = append(keys, key{body.fit("What if: "+change, f.Width-20), 1, rule})
 	}
 	return keys.below(f)
 }

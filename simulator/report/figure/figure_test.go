@@ -92,11 +92,10 @@ func TestAlertsAddUpToTheBoardsRecall(t *testing.T) {
 	equal(t, s.counts(r, 2), [][]int{{3, 5}, {2, 2}})
 }
 
-func TestALowerErrorIsBetter(t *testing.T) {
-	for name, want := range map[string]color.RGBA{"erde5": better, "f1": worse} {
-		s, _ := sceneOf(t, leaderboard.Options{RankBy: name})
-		equal(t, s.verdict(leaderboard.Pair{Difference: -0.1, Adjusted: 0.01}), want)
-		equal(t, s.verdict(leaderboard.Pair{Difference: -0.1, P: 0.01, Adjusted: 0.06}), undecided)
+func TestOnlyACorrectedPValueGivesAVerdict(t *testing.T) {
+	for adjusted, want := range map[float64][2]color.RGBA{0.01: {better, worse}, 0.06: {undecided, undecided}} {
+		first, second := verdict(leaderboard.Pair{P: 0.01, Adjusted: adjusted})
+		equal(t, [2]color.RGBA{first, second}, want)
 	}
 }
 

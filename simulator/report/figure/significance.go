@@ -3,13 +3,12 @@ package figure
 import (
 	"fmt"
 	"image/color"
-	"math"
 
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
 
 	"earlymark/simulator/leaderboard"
-	"earlymark/simulator/stats"
+	"earlymark/simulator/leaderboard/stats"
 )
 
 // significance is the matrix of paired tests.
@@ -31,13 +30,14 @@ func (s Scene) significance() *Figure {
 	rank := func(j int) int { return s.Rows[j].Rank }
 	list.matrix(f, "Against the run of rank", rank, func(c draw.Canvas, cell func(i, j int) vg.Rectangle) {
 		var cells mosaic
-		for i := range list.labels {
-			for j := range list.labels {
-				if p := s.Pairs[i][j]; numbered && !math.IsNaN(p.Adjusted) {
-					cells.add(cell(i, j), s.verdict(p), shortP(p.Adjusted))
-				} else if !math.IsNaN(p.Adjusted) {
-					cells.add(cell(i, j), s.verdict(p), "")
-				}
+		for _, p := range s.Pairs {
+			text := ""
+			if numbered {
+				text = shortP(p.Adjusted)
+			}
+			if above, below := verdict(p); p.B < len(list.labels) {
+				cells.add(cell(p.A, p.B), above, text)
+				cells.add(cell(p.B, p.A), below, text)
 			}
 		}
 		cells.draw(c)
@@ -47,14 +47,12 @@ func (s Scene) significance() *Figure {
 
 var better, worse, undecided = blue, rgb(0xf0a868), rgb(0xe6e9ee)
 
-func (s Scene) verdict(p leaderboard.Pair) color.RGBA {
-	switch {
-	case !p.Significant():
-		return undecided
-	case s.By.Better(p.Difference, 0):
-		return better
+// verdict colours a pair in the row of its first run, which is the better one, and in that of its second.
+func verdict(p leaderboard.Pair) (first, second color.RGBA) {
+	if p.Significant() {
+		return better, worse
 	}
-	return worse
+	return undecided, undecided
 }
 
 func shortP(p float64) string {
