@@ -39,6 +39,7 @@ func TestOneRuleForAllFormats(t *testing.T) {
 		{"subject,selftext,body\ns,a,\ns,,b", `the text could be in "selftext", "body"`, "text=selftext+body", "s=?: a, b"},
 		{"subject,text,full_text\ns,SECRET,a b", `the text could be in "text", "full_text"`, "text=full_text", "s=?: a b"},
 		{"subject,message,story\ns,SECRET,a b c d e", `the text could be in "message", "story"`, "text=3", "s=?: a b c d e"},
+		{"subject,text,story\ns,a b c,\ns,,d e", `the text could be in "text", "story"`, "text=text+story", "s=?: a b c, d e"},
 		{"subject,title,story\ns,t,a", `has no column for the text, among "subject", "title", "story"`, "text=story", "s=?: t a"},
 		{"subject,text,postTitle\ns,a,t u", `could be in`, "title=postTitle", "s=?: t u a"},
 		{"subject,author,text\nSECRET,ann,a", `the subject could be in "subject", "author"`, "Subject = author", "ann=?: a"},

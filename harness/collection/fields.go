@@ -13,7 +13,7 @@ var (
 	textNames    = table.Names{"text", "content", "body", "selftext", "message", "comment", "post", "tweet"}
 
 	// SubjectField is the column of ids in a table for early detection.
-	SubjectField = table.Field{Name: "subject", Names: subjectNames, Vague: table.Names{"id"}, Needed: true, Resembles: likeSubject}
+	SubjectField = table.Field{Name: "subject", Names: subjectNames, Vague: table.Names{"id"}, Needed: true}
 	// itemField is that for classification, where a row has an id of its own beside its author's.
 	itemField = table.Field{
 		Name: "id", Names: table.Names{"id"}, Vague: subjectNames, Needed: true, Place: 1,
@@ -35,7 +35,8 @@ func likeSubject(taken, unread table.Column) bool {
 		"account", "person", "participant", "patient", "member", "speaker", "sender", "handle", "redditor", "uid", "usuario", "autor")
 }
 
-// likeText holds for words under a heading such as "full_text", and for more words than the text has.
+// likeText holds for words under a heading such as "full_text", for words that could fill the
+// text's gaps, and for more words than the text has.
 func likeText(taken, unread table.Column) bool {
 	if unread.Mentions("id") || !slices.ContainsFunc(unread.Values, func(value string) bool { return strings.ContainsFunc(value, unicode.IsLetter) }) {
 		return false
@@ -44,7 +45,7 @@ func likeText(taken, unread table.Column) bool {
 	const sentence = 4
 	named := unread.Mentions(textNames...) || unread.Mentions("txt", "texto", "words", "writing")
 	if isProse(unread) {
-		return named || size(unread) > max(size(taken), sentence*len(unread.Values))
+		return named || unread.Filled <= taken.Empty || size(unread) > max(size(taken), sentence*len(unread.Values))
 	}
 	return named && (taken.Values == nil || strings.HasSuffix(table.Heading(unread.Heading), "text"))
 }

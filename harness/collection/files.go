@@ -117,8 +117,11 @@ func (l *loader) pick(dir string, files []file) ([]file, error) {
 		return nil, fmt.Errorf("%s: found no .xml, .jsonl, .json, .csv, .tsv, .parquet or .xlsx file in it", dir)
 	}
 	first := slices.MinFunc(files, func(a, b file) int { return cmp.Compare(a.format, b.format) }).format
-	if first == xmlFormat && slices.ContainsFunc(files, func(f file) bool { return f.format == jsonLinesFormat }) {
-		l.notef("%s: read its XML files and not its JSON Lines; list those under posts if they belong", dir)
+	// Beside XML files, a table is most often a truth.
+	if i := slices.IndexFunc(files, func(f file) bool {
+		return f.format != first && f.format != archiveFormat && (first != xmlFormat || f.format == jsonLinesFormat)
+	}); i >= 0 {
+		l.notef("%s: read one kind of file in it, and not %s; list that under posts if it belongs", dir, files[i].Path)
 	}
 	return slices.DeleteFunc(files, func(f file) bool { return f.format != first }), nil
 }

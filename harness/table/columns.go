@@ -56,6 +56,8 @@ type Column struct {
 	Heading string
 	// Values are its first cells that are not empty.
 	Values []string
+	// Filled and Empty count all its cells.
+	Filled, Empty int
 	// flaw says why it can be no field, if so.
 	flaw  string
 	taken bool

@@ -24,7 +24,7 @@ func isParquet(data []byte) bool {
 
 func (t *Table) openParquet(data []byte) error {
 	var file *parquet.File
-	var reader *parquet.Reader
+	var reader parquet.Rows
 	var leaves []format.LogicalTypeValue
 	if guarded(func() (err error) {
 		if file, err = parquet.OpenFile(bytes.NewReader(data), int64(len(data))); err != nil {
@@ -44,7 +44,7 @@ func (t *Table) openParquet(data []byte) error {
 			}
 			t.Header, t.columns, leaves = append(t.Header, strings.Join(path, ".")), append(t.columns, column), append(leaves, logical)
 		}
-		reader = parquet.NewReader(file)
+		reader = parquet.MultiRowGroup(file.RowGroups()...).Rows()
 		return nil
 	}) != nil {
 		return fmt.Errorf("%s: %w", t.Path, errParquet)

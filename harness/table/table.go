@@ -134,8 +134,10 @@ func (t *Table) Next() bool {
 
 // digest keeps a sample of the row's cells, and joins those that the user gave to one field.
 func (t *Table) digest() {
-	for i, cell := range t.cells[:min(len(t.cells), t.Width)] {
-		if c := &t.columns[i]; len(c.Values) < sampleRows && cell != "" {
+	for i := range t.columns {
+		if c, cell := &t.columns[i], t.Cell(i); cell == "" {
+			c.Empty++
+		} else if c.Filled++; c.Filled <= sampleRows {
 			c.Values = append(c.Values, cell)
 		}
 	}

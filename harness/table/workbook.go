@@ -77,6 +77,9 @@ func readSheets(data []byte) (names []string, sheets map[string][][]string, err 
 		if err != nil {
 			return nil, nil, err
 		}
+		if _, err := book.GetCellStyle(name, "A1"); err != nil { // unlike the reader of rows, this reports a broken sheet
+			return nil, nil, err
+		}
 		for r, row := range rows {
 			for c := range row {
 				row[c] = strings.TrimSpace(row[c])
