@@ -18,7 +18,6 @@ import (
 	"earlymark/harness/table"
 	"earlymark/harness/task"
 	"earlymark/harness/textfile"
-	"earlymark/harness/trace"
 	"earlymark/simulator/result"
 	"earlymark/simulator/store"
 )
@@ -73,11 +72,18 @@ type Scoring struct {
 // Score makes a board of submitted files, each a run named after its file. A file that is refused is
 // a failed run, unless all are. If the board cannot be stored, it is returned with the error.
 func Score(how Scoring, paths ...string) (*Results, error) {
-	b, err := how.board()
+	b, err := how.Truth.board(how.Board)
 	if err != nil {
 		return nil, err
 	}
-	if b.Runs, err = how.read(b, paths); err != nil {
+	readings, err := how.readings(&b)
+	if err == nil {
+		b, err = how.withRules(b)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if b.Runs, err = how.read(b, readings, paths); err != nil {
 		return nil, err
 	}
 	r := &Results{}
@@ -94,11 +100,7 @@ func Score(how Scoring, paths ...string) (*Results, error) {
 	return r, err
 }
 
-func (how Scoring) board() (result.Board, error) {
-	b, err := how.Truth.board(how.Board)
-	if err != nil {
-		return b, err
-	}
+func (how Scoring) withRules(b result.Board) (_ result.Board, err error) {
 	if how.Out != "" {
 		if stored, found := (&store.Store{Dir: how.Out}).Find(b); found {
 			b.Params, b.RankBy, b.Seed = stored.Params, stored.RankBy, stored.Seed
@@ -118,10 +120,12 @@ func (how Scoring) board() (result.Board, error) {
 	return b, nil
 }
 
-func (how Scoring) read(b result.Board, paths []string) ([]result.Entry, error) {
-	read, err := how.reader(b)
-	if err != nil {
-		return nil, err
+func (how Scoring) read(b result.Board, readings []reading, paths []string) ([]result.Entry, error) {
+	anySent := slices.ContainsFunc(b.Truth.IDs, func(id string) bool { return !slices.Contains(how.Unsent, id) })
+	for _, id := range how.Unsent {
+		if !slices.Contains(b.Truth.IDs, id) || !b.Task.Rounds || !anySent {
+			return nil, fmt.Errorf("--unsent %s: it takes some of the subjects in %s, for early detection", textfile.Quote(id), how.Truth.Path)
+		}
 	}
 	runs, errs := make([]result.Entry, len(paths)), make([]error, len(paths))
 	var group errgroup.Group
@@ -136,7 +140,7 @@ func (how Scoring) read(b result.Board, paths []string) ([]result.Entry, error) 
 			e.Team = team
 		}
 		group.Go(func() error {
-			if e.Trace, errs[i] = read(path); errs[i] != nil {
+			if e.Trace, errs[i] = how.readFile(path, b, readings); errs[i] != nil {
 				e.Error = "was refused: " + errs[i].Error()
 			}
 			return nil
@@ -150,40 +154,6 @@ func (how Scoring) read(b result.Board, paths []string) ([]result.Entry, error) 
 		return nil, err
 	}
 	return runs, nil
-}
-
-// reader reads a file that may lack the unsent subjects, as a trace of all subjects.
-func (how Scoring) reader(b result.Board) (func(path string) (*trace.Trace, error), error) {
-	sent := collection.Truth{Classes: b.Truth.Classes}
-	var places []int
-	for i, id := range b.Truth.IDs {
-		if !slices.Contains(how.Unsent, id) {
-			sent.IDs, sent.Labels, places = append(sent.IDs, id), append(sent.Labels, b.Truth.Labels[i]), append(places, i)
-		}
-	}
-	for _, id := range how.Unsent {
-		if !slices.Contains(b.Truth.IDs, id) || !b.Task.Rounds || places == nil {
-			return nil, fmt.Errorf("--unsent %s: it takes some of the subjects in %s, for early detection", textfile.Quote(id), how.Truth.Path)
-		}
-	}
-	return func(path string) (*trace.Trace, error) {
-		t, err := b.Task.Read(path, how.Columns, sent)
-		if how.Unsent == nil {
-			return t, err
-		}
-		if err != nil {
-			if whole, refused := b.Task.Read(path, how.Columns, b.Truth); refused == nil { // an export has a row for every subject
-				return whole, nil
-			}
-			return nil, err
-		}
-		histories := make([]trace.History, len(b.Truth.IDs))
-		for i, place := range places {
-			histories[place] = t.Subjects[i]
-		}
-		t.Subjects = histories
-		return t, nil
-	}, nil
 }
 
 // noteGaps tells what the files leave out or have besides, since their figures do not show it.

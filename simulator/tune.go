@@ -46,7 +46,10 @@ type Tuned struct {
 
 // Tune finds the best schedule for a log of scores.
 func Tune(ctx context.Context, how Tuning) (*Tuned, error) {
-	b, err := Scoring{Truth: how.Truth, Rules: how.Rules}.board()
+	b, err := how.Truth.board("")
+	if err == nil {
+		b.Params, err = how.Rules.Apply(b.Params)
+	}
 	if err != nil {
 		return nil, err
 	}

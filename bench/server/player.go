@@ -31,7 +31,7 @@ func token(team int) string { return fmt.Sprint("token", team) }
 func answer(team, run, subject, round int) erisk.Decision {
 	var random rand.PCG
 	random.Seed(uint64(team<<8+run), uint64(subject<<24+round))
-	d := erisk.Decision{Nick: erisk.Nick(subject), Score: float64(random.Uint64()>>11) / (1 << 53)}
+	d := erisk.Decision{Score: float64(random.Uint64()>>11) / (1 << 53)}
 	if d.Score > 0.99 {
 		d.Decision = 1
 	}
@@ -41,6 +41,7 @@ func answer(team, run, subject, round int) erisk.Decision {
 func (p *player) play(ctx context.Context) error {
 	// The last round of each subject of round 0, whose answer is repeated from then on.
 	var subjects []int
+	var nicks []string
 	last := map[int]int{}
 	for number := 0; ; number++ {
 		body, err := p.request(ctx, http.MethodGet, "getwritings/"+token(p.team), nil)
@@ -57,7 +58,7 @@ func (p *player) play(ctx context.Context) error {
 		for _, post := range round.Posts {
 			subject, _ := erisk.Number(post.Nick)
 			if last[subject] = number; number == 0 {
-				subjects = append(subjects, subject)
+				subjects, nicks = append(subjects, subject), append(nicks, post.Nick)
 			}
 		}
 		var group errgroup.Group
@@ -67,6 +68,7 @@ func (p *player) play(ctx context.Context) error {
 				decisions := make([]erisk.Decision, len(subjects))
 				for i, subject := range subjects {
 					decisions[i] = answer(p.team, run, subject, last[subject])
+					decisions[i].Nick = nicks[i]
 				}
 				body, started := erisk.EncodeDecisions(decisions), time.Now()
 				_, err := p.request(ctx, http.MethodPost, fmt.Sprintf("submit/%s/%d", token(p.team), run), body)

@@ -146,7 +146,7 @@ schedule = { kind = "average", threshold = 0.55, wait = 4 }`)
 		return []string{"earlymark", "submit", "campaign.toml", "--server", server}
 	}, 6, 64, 182, 303, 417, 540)
 	s.matchesLocal("honest", "rogue", "tuned", "random", "mean")
-	b.contains(string(outputOf(t, "export", b.path("results"), "mean")), "subject0\t1\t0\t")
+	b.contains(string(outputOf(t, "export", b.path("results"), "mean")), "nick0\t1\t0\t")
 	b.contains(string(outputOf(t, "compare", b.path("served"), "north#0", "north#3", "--format", "json")), `"difference"`)
 	b.finish(b.startProgram("earlymark", "report", "served"), 0)
 	b.contains(b.read("served/report.html"), "north#4")
@@ -166,6 +166,15 @@ cross.schedule.threshold = [1, 2]`)
 	s := b.serve(2)
 	s.playWithKills(func(server string) []string { return []string{python, script, server, "nicks.json"} }, 3, 50, 121, 180, 242, 280)
 	s.matchesLocal("words/threshold=1", "words/threshold=2")
+}
+
+func TestThePythonClientSaysWhenTheTeamHasMoreRuns(t *testing.T) {
+	python := hosttest.Python(t)
+	script, _ := filepath.Abs("../live/server/example/client.py")
+	b := newBench(t)
+	b.write("campaign.toml", benchTest)
+	s := b.serve(3)
+	b.contains(b.finish(s.startClient(python, script, s.address.Load().String(), "nicks.json"), 1).stderr.String(), "the team has more runs")
 }
 
 func TestThreadsReachAPluginFromDiskAndOverHTTP(t *testing.T) {
@@ -210,7 +219,7 @@ func TestFiveRunsPostAtOnceWhileTheServerIsKilled(t *testing.T) {
 	post := func(run, round int) bool {
 		var decisions []erisk.Decision
 		for _, subject := range b.test.Subjects {
-			decisions = append(decisions, erisk.Decision{Nick: erisk.Nick(subject.Number), Score: float64(runs*round + run)})
+			decisions = append(decisions, erisk.Decision{Nick: fmt.Sprint("nick", subject.Number), Score: float64(runs*round + run)})
 		}
 		body := erisk.EncodeDecisions(decisions)
 		response, err := http.Post(fmt.Sprintf("%s/submit/%s/%d", s.address.Load(), teamToken, run), "application/json", bytes.NewReader(body))

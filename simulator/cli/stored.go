@@ -84,16 +84,20 @@ func (a *app) compareCommand() *cobra.Command {
 func (a *app) exportCommand() *cobra.Command {
 	var how simulator.Exporting
 	cmd := &cobra.Command{
-		Use:     "export DIR RUN",
-		Short:   "Print a stored run as a decision log, or as a classifier's labels",
-		Example: "  earlymark export results keywords > keywords.tsv",
-		Args:    takes(2, 2),
+		Use:     "export DIR {RUN | --truth}",
+		Short:   "Print a stored run as a decision log or a classifier's labels, or print the truth",
+		Example: "  earlymark export results keywords > keywords.tsv\n  earlymark export results --truth --nicks > truth.txt",
+		Args:    takes(1, 2),
 		RunE: func(_ *cobra.Command, args []string) error {
-			how.Dir, how.Run = args[0], args[1]
+			if how.Dir = args[0]; len(args) > 1 {
+				how.Run = args[1]
+			}
 			return simulator.Export(a.stdout, how)
 		},
 	}
-	cmd.Flags().StringVar(&how.Board, "board", "", "the test set's `name`, where the run is on several")
+	cmd.Flags().StringVar(&how.Board, "board", "", "the test set's `name`, where there are several")
+	cmd.Flags().BoolVar(&how.Truth, "truth", false, "print the gold labels in place of a run")
+	cmd.Flags().BoolVar(&how.Nicks, "nicks", false, "name the subjects as serve did to the teams")
 	cmd.Flags().StringVar(&how.Format, "format", "", "tsv or csv (default tsv for a decision log, csv for labels)")
 	return cmd
 }

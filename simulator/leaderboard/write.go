@@ -46,8 +46,7 @@ func Write(w io.Writer, boards []*Board, layout Layout) error {
 	case medium == render.Program && layout.Pivot != nil:
 		return errNoPivot
 	case medium == render.Program:
-		documents := collect(boards, func(b *Board) render.Object { return b.document(layout.Details) })
-		return render.Write(w, layout.Format, render.Members("boards", documents))
+		return render.Write(w, layout.Format, Document(boards, layout.Details))
 	case layout.Pivot != nil:
 		for _, b := range boards {
 			t, err := layout.Pivot.table(b, medium)
@@ -67,6 +66,11 @@ func Write(w io.Writer, boards []*Board, layout Layout) error {
 		}
 	}
 	return render.Write(w, layout.Format, nil, tables...)
+}
+
+// Document is boards as programs get them.
+func Document(boards []*Board, details bool) render.Object {
+	return render.Members("boards", collect(boards, func(b *Board) render.Object { return b.document(details) }))
 }
 
 // tables is a board for people.

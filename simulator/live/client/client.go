@@ -8,6 +8,7 @@ package client
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"reflect"
 	"time"
@@ -117,23 +118,24 @@ func (g *game) first(ctx context.Context) (round fetched, err error) {
 	if g.Feed != "" {
 		feeds = []erisk.Feed{g.Feed}
 	}
-	var refused error
+	var refusals []error
 	for _, feed := range feeds {
 		round, err = g.Server.fetch(ctx, feed, g.retrying(min(g.Server.Patience, 5*time.Second)))
 		switch {
 		case isRefusal(err):
-			if refused == nil {
-				refused = err
-			}
-		case err != nil:
-			return round, err
-		case len(round.Posts) == 0:
-			return round, fmt.Errorf("the server has no round left for this token, and %s has none of the earlier ones", g.Journal)
-		default:
+			refusals = append(refusals, err)
+			continue
+		case err == nil && len(round.Posts) > 0:
 			return round, g.journal.use(feed)
+		case err == nil:
+			err = fmt.Errorf("%s has no round for this token, and %s has none of the earlier ones", feed, g.Journal)
 		}
+		if feed == erisk.Writings && ctx.Err() == nil && !errors.Is(err, errNoAnswer) {
+			err = fmt.Errorf("%w; if the server hands out threads, add --threads", err)
+		}
+		return round, err
 	}
-	return round, fmt.Errorf("%w; check --server and the token", refused)
+	return round, fmt.Errorf("%w; check --server and the token", errors.Join(refusals...))
 }
 
 func (g *game) retrying(patience time.Duration) *retries {

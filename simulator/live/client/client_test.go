@@ -381,6 +381,26 @@ func TestNoErrorHoldsTheToken(t *testing.T) {
 	}
 }
 
+func TestAThreadsOnlyServerIsPointedOut(t *testing.T) {
+	f := newFixture(t, 2)
+	f.config.Server.Patience = 0
+	for _, c := range []struct {
+		status     int
+		body, want string
+	}{
+		{200, "[]", "getwritings has no round"},
+		{500, `{"detail": "threads only, ` + token + `"}`, "500 Internal Server Error: threads only, TOKEN"},
+		{500, `{"detail": [{"msg": "no such feed"}]}`, "no such feed"},
+	} {
+		f.meddle = func(_ int, w http.ResponseWriter, _ func(http.ResponseWriter)) bool {
+			w.WriteHeader(c.status)
+			fmt.Fprint(w, c.body)
+			return true
+		}
+		f.fails(c.want, "add --threads")
+	}
+}
+
 func TestOtherNicksAreNumberedInOrder(t *testing.T) {
 	for nicks, want := range map[string][]int{"subject10 subject9": {10, 9}, "ann bob subject9": {0, 1, 2}, "subject1 subject99999999": {0, 1}} {
 		if got := numbers(strings.Fields(nicks)); !slices.Equal(got, want) {

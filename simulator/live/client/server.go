@@ -69,6 +69,8 @@ func isMissing(err error) bool {
 	return refused.status == http.StatusNotFound
 }
 
+var errNoAnswer = errors.New("no answer from the server")
+
 // maxAnswer is the limit on a round, in bytes.
 const maxAnswer = 1 << 30
 
@@ -84,7 +86,7 @@ func (s *Server) do(request *http.Request) ([]byte, error) {
 		err = failed.Err
 	}
 	if err != nil {
-		return nil, fmt.Errorf("no answer from the server (%s)", s.show(err.Error()))
+		return nil, fmt.Errorf("%w (%s)", errNoAnswer, s.show(err.Error()))
 	}
 	status := response.StatusCode
 	if status/100 == 2 && body.Len() <= maxAnswer {
@@ -92,8 +94,13 @@ func (s *Server) do(request *http.Request) ([]byte, error) {
 	}
 	var own erisk.Refusal
 	_ = json.Unmarshal(body.Bytes(), &own) // any other body is not shown, as it could hold a post
+	detail, isText := own.Detail.(string)
+	if !isText && own.Detail != nil {
+		faults, _ := json.Marshal(own.Detail) // it came from JSON
+		detail = string(faults)
+	}
 	err = fmt.Errorf("the server answered %d %s", status, http.StatusText(status))
-	switch reason := cmp.Or(own.Error, response.Header.Get("Location")); {
+	switch reason := cmp.Or(own.Error, detail, response.Header.Get("Location")); {
 	case body.Len() > maxAnswer:
 		err = fmt.Errorf("the server's answer is over the limit of %d MiB", maxAnswer>>20)
 	case reason != "":

@@ -15,7 +15,7 @@ import (
 func BenchmarkWriteRound(b *testing.B) {
 	var round Round
 	for i := range 360 {
-		round.Posts = append(round.Posts, Post{Nick(i), collection.Post{Text: strings.Repeat("some words ", 14), Date: 1.5e15}})
+		round.Posts = append(round.Posts, Post{nick(i), collection.Post{Text: strings.Repeat("some words ", 14), Date: 1.5e15}})
 	}
 	var body bytes.Buffer
 	for b.Loop() {
@@ -29,7 +29,7 @@ func BenchmarkWriteRound(b *testing.B) {
 func BenchmarkReadDecisions(b *testing.B) {
 	var decisions []Decision
 	for i := range 1400 {
-		decisions = append(decisions, Decision{Nick: Nick(i), Score: rand.Float64()})
+		decisions = append(decisions, Decision{Nick: nick(i), Score: rand.Float64()})
 	}
 	body := EncodeDecisions(decisions)
 	for b.Loop() {

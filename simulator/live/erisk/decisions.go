@@ -45,6 +45,9 @@ type Entry struct{ nick, decision, score []byte }
 // Nick is empty if the entry has none.
 func (e *Entry) Nick() string { return string(e.nick) }
 
+// Has reports whether the entry has this nick.
+func (e *Entry) Has(nick string) bool { return string(e.nick) == nick }
+
 // Number is that of the nick.
 func (e *Entry) Number() (number int, ok bool) { return Number(e.nick) }
 

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/google/go-cmp/cmp"
 
 	"earlymark/harness/collection"
@@ -41,9 +40,9 @@ func write(t *testing.T, feed Feed, round Round) []byte {
 func TestRoundsHaveTheOfficialShape(t *testing.T) {
 	post := collection.Post{Title: "t", Text: "a \"b\"\n", Date: date(t, "2017-08-18 07:34:09")}
 	for got, want := range map[string]string{
-		string(write(t, Writings, Round{Number: 2, Posts: []Post{{Nick(7), post}}})): `[{"id":53,"number":2,"nick":"subject7","redditor":7,` +
+		string(write(t, Writings, Round{Number: 2, Posts: []Post{{nick(7), post}}})): `[{"id":53,"number":2,"nick":"subject7","redditor":7,` +
 			`"title":"t","content":"a \"b\"\n","date":"2017-08-18T07:34:09.000+0000"}]`,
-		string(write(t, Discussions, Round{Posts: []Post{{Nick(0), thread(t)}}})): `[{"submissionId":"s1","author":"s1user1",` +
+		string(write(t, Discussions, Round{Posts: []Post{{nick(0), thread(t)}}})): `[{"submissionId":"s1","author":"s1user1",` +
 			`"date":"2024-05-08T02:55:38.000+00:00","body":"anyone?","title":"Hello","number":0,"targetSubject":"subject0","comments":[` +
 			`{"commentId":"s1c1","author":"subject0","date":"2024-05-08T03:00:00.000+00:00","body":"here","parent":"s1"},` +
 			`{"commentId":"s1c2","author":"s1user2","date":"1970-01-01T00:00:00.000+00:00","body":"hm","parent":""}]}]`,
@@ -58,32 +57,12 @@ func TestRoundsHaveTheOfficialShape(t *testing.T) {
 func TestPostsArriveAsTheyLeft(t *testing.T) {
 	writings := Round{Number: 3}
 	for i, when := range []string{"", "2020-03-01 10:00:00", "2020-03-01 10:00:00.25", "2020-03-01 10:00:00.000007", "1969-07-20 20:17:40.5"} {
-		writings.Posts = append(writings.Posts, Post{Nick(i), collection.Post{Title: "<b>é", Text: "語😢\x00\\\n\"x", Date: date(t, when)}})
+		writings.Posts = append(writings.Posts, Post{nick(i), collection.Post{Title: "<b>é", Text: "語😢\x00\\\n\"x", Date: date(t, when)}})
 	}
-	for feed, round := range map[Feed]Round{Writings: writings, Discussions: {Number: 1, Posts: []Post{{Nick(4), thread(t)}}}} {
+	for feed, round := range map[Feed]Round{Writings: writings, Discussions: {Number: 1, Posts: []Post{{nick(4), thread(t)}}}} {
 		got, err := feed.Read(write(t, feed, round))
 		if diff := cmp.Diff(round, got); err != nil || diff != "" {
 			t.Errorf("%s: %v\n%s", feed, err, diff)
-		}
-	}
-}
-
-func TestTextIsQuotedAsTheLibraryDoes(t *testing.T) {
-	for _, odd := range []string{"é", "😢"} {
-		checkQuoting(t, odd)
-	}
-	for b := range 256 {
-		checkQuoting(t, string([]byte{byte(b)}))
-	}
-}
-
-func checkQuoting(t *testing.T, odd string) {
-	const plain = "twenty plain letters"
-	for at := range len(plain) + 1 {
-		text := plain[:at] + odd + plain[at:]
-		want, _ := jsontext.AppendQuote([]byte("x"), text)
-		if got := appendText([]byte("x"), text); !bytes.Equal(got, want) {
-			t.Fatalf("got %q, want %q", got, want)
 		}
 	}
 }
@@ -118,10 +97,25 @@ func TestRefusesWhatIsNoRound(t *testing.T) {
 	}
 }
 
-func TestNumberTakesOnlyWhatNickGives(t *testing.T) {
-	for nick, want := range map[string]bool{"subject0": true, "subject120": true, "subject": false, "subject01": false, "subject-1": false, "subject+1": false, "7": false} {
-		if number, ok := Number(nick); ok != want || ok && Nick(number) != nick {
+func nick(number int) string { return fmt.Sprint(UsualPrefix, number) }
+
+func TestNumberTakesOnlyOurNicks(t *testing.T) {
+	for nick, want := range map[string]int{
+		"subject0": 0, "subject120": 120, "nick7": 7, "nick__12": 12,
+		"subject": -1, "subject01": -1, "subject-1": -1, "subject+1": -1, "subject_1": -1, "7": -1, "subject12345678901": -1,
+	} {
+		if number, ok := Number(nick); ok != (want >= 0) || ok && number != want {
 			t.Errorf("%s: got %d, %v", nick, number, ok)
+		}
+	}
+}
+
+func TestNoNickLooksLikeAnID(t *testing.T) {
+	for ids, want := range map[string]string{
+		"ann test_subject1 nick3": "subject", "ann subject4000": "nick", "Subject007": "nick", "subject1 nick1 nick_2": "nick__",
+	} {
+		if got := FreePrefix(strings.Fields(ids)); got != want {
+			t.Errorf("%s: got %s, want %s", ids, got, want)
 		}
 	}
 }
@@ -144,7 +138,7 @@ func collect(into *[]Decision) func(*Entry) error {
 func TestScoresArriveBitForBit(t *testing.T) {
 	var sent, got []Decision
 	for i, score := range []float64{0.1 + 0.2, math.Copysign(0, -1), math.SmallestNonzeroFloat64, -math.MaxFloat64, 1e21, 3} {
-		sent = append(sent, Decision{Nick(i), i % 2, score})
+		sent = append(sent, Decision{nick(i), i % 2, score})
 	}
 	err := ReadDecisions(EncodeDecisions(sent), collect(&got))
 	if err != nil || fmt.Sprint(got) != fmt.Sprint(sent) {

@@ -41,7 +41,7 @@ type writing struct {
 // lenient takes the broken characters that real posts have.
 var lenient = json.JoinOptions(jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
 
-// Write encodes a round whose nicks were made by [Nick]. Its ids are made of the round's and the
+// Write encodes a round whose nicks have a [Number]. Its ids are made of the round's and the
 // subjects' numbers, and so say nothing more.
 func (f Feed) Write(to *bytes.Buffer, round Round) error {
 	if f == Discussions {
@@ -64,6 +64,11 @@ func (f Feed) Write(to *bytes.Buffer, round Round) error {
 	}
 	_, err := to.Write(append(text, ']'))
 	return err
+}
+
+func appendText(to []byte, text string) []byte {
+	to, _ = jsontext.AppendQuote(to, text) // what is not UTF-8 is replaced
+	return to
 }
 
 // postID is Cantor's pairing, from 1. At eRisk's size it fits the 32 bits that a client may expect.

@@ -2,12 +2,14 @@ package server
 
 import (
 	_ "embed"
-	"fmt"
 	"net/http"
-	"time"
+	"slices"
+	"strings"
 
+	"earlymark/harness/trace"
 	"earlymark/simulator/leaderboard"
 	"earlymark/simulator/render"
+	"earlymark/simulator/result"
 )
 
 var (
@@ -27,25 +29,13 @@ func (s *Server) showBoard(header http.Header, c *call, words []string) error {
 		header.Set("WWW-Authenticate", `Basic realm="earlymark: any name, and the organiser's token as the password"`)
 		return refuse(http.StatusUnauthorized, "the board is for the organiser alone")
 	}
-	stored := s.Board
-	progress := render.NewTable("Teams", "Team", "Runs", "Rounds answered", "Elapsed", "Last heard (UTC)")
-	progress.Keys = 1
+	var teams []progress
 	for _, t := range s.teams {
-		now := t.standing()
-		for i, run := range now.runs {
-			run.Trace = t.snapshot(now.numbers[i])
-			stored.Runs = append(stored.Runs, run)
-		}
-		heard := "not yet"
-		if now.clock.fetched > 0 {
-			heard = now.clock.last.Format(time.DateTime)
-		}
-		progress.Add(render.Text(t.name), render.Int(len(t.runs)), render.Figure(fmt.Sprintf("%d of %d", now.done, s.test.rounds), float64(now.done)),
-			render.Duration(now.clock.elapsed().Seconds()), render.Text(heard))
+		teams = append(teams, t.progress())
 	}
 	var boards []*leaderboard.Board
 	var tables []render.Table
-	if stored.Truth.Classes != nil && len(stored.Runs) > 0 {
+	if stored := s.storedBoard(); stored.Labelled() && len(stored.Runs) > 0 {
 		b, err := leaderboard.Rank(stored, leaderboard.Options{NoStatistics: true})
 		if err != nil {
 			return err
@@ -53,9 +43,38 @@ func (s *Server) showBoard(header http.Header, c *call, words []string) error {
 		boards, tables = append(boards, b), append(tables, b.Standings(render.Page))
 	}
 	if words[len(words)-1] == "board.json" {
-		return leaderboard.Write(c.buffer, boards, leaderboard.Layout{Format: render.JSON})
+		return render.Write(c.buffer, render.JSON, append(leaderboard.Document(boards, false), render.Members("teams", teams)...))
 	}
 	header.Set("Content-Type", "text/html; charset=utf-8")
 	header.Set("Content-Security-Policy", render.Policy()+"; frame-ancestors 'none'")
-	return writePage(c.buffer, map[string]any{"Name": stored.Name, "Tables": append(tables, progress)})
+	return writePage(c.buffer, map[string]any{"Name": s.Board.Name, "Tables": append(tables, progressTable(teams, s.test.rounds))})
+}
+
+// storedBoard is the board as any other command finds it in the folder, with its rules and with
+// the runs that are not being played. Only those have their traces read from disk.
+func (s *Server) storedBoard() result.Board {
+	if err := s.save(s.teams...); err != nil {
+		s.Log.Printf("cannot store the teams' times: %v", err)
+	}
+	playing := map[string]*trace.Trace{}
+	for _, t := range s.teams {
+		for n, r := range t.runs {
+			playing[r.record.TraceKey] = t.snapshot(n)
+		}
+	}
+	b, _ := s.store.Find(s.Board)
+	result.TellApart(b.Runs)
+	var ours, others []result.Entry
+	for _, e := range b.Runs {
+		if e.Trace = playing[e.TraceKey]; e.Trace != nil {
+			ours = append(ours, e)
+		} else {
+			others = append(others, e)
+		}
+	}
+	b.Runs = others
+	s.store.LoadTraces(b)
+	b.Runs = append(b.Runs, ours...)
+	slices.SortFunc(b.Runs, func(x, y result.Entry) int { return strings.Compare(x.Name, y.Name) })
+	return b
 }

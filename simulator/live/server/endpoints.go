@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"net/http"
+	"os"
 	"slices"
 	"strconv"
 
+	"earlymark/harness/textfile"
 	"earlymark/simulator/live/erisk"
 )
 
@@ -34,7 +36,7 @@ type receipt struct {
 }
 
 func (s *Server) submit(c *call) error {
-	// The round is settled before the body is read, during which the team may move on.
+	// The round is fixed before the body is read, during which the team may move on.
 	run, round := c.numbers[0], c.team.fetched()
 	if round == 0 {
 		return refuse(http.StatusConflict, "no round has been fetched yet; start with GET %s", s.test.feed)
@@ -78,8 +80,11 @@ func (s *Server) readBody(c *call) error {
 	if _, over := errors.AsType[*http.MaxBytesError](err); over {
 		return tooBig()
 	}
-	if err != nil {
+	switch {
+	case errors.Is(err, os.ErrDeadlineExceeded):
 		return refuse(http.StatusRequestTimeout, "the body did not arrive whole within %v; nothing was stored", s.Patience)
+	case err != nil: // the same status, since to send it again may help
+		return refuse(http.StatusRequestTimeout, "the connection broke off after %s of the body; nothing was stored", textfile.Count(c.buffer.Len(), "byte"))
 	}
 	return nil
 }
@@ -98,9 +103,10 @@ func (s *Server) results(c *call) error {
 	return c.answer(results)
 }
 
-// retrieve leaves equal scores in the order of the subjects' numbers.
+// retrieve takes a number of posts, from 1, as the official scorer expects and as a checkpoint is. It
+// leaves equal scores in the order of the subjects' numbers.
 func (s *Server) retrieve(c *call) error {
-	t, round := c.team.snapshot(c.numbers[0]), c.numbers[1]+1
+	t, round := c.team.snapshot(c.numbers[0]), c.numbers[1]
 	var ranking []erisk.Decision
 	if scores := t.ScoresAfter(round); scores != nil {
 		for _, subject := range s.test.order {

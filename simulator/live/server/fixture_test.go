@@ -42,7 +42,7 @@ func newFixture(t *testing.T) *fixture {
 	c := collection.New(subjects, collection.Binary())
 	f := &fixture{T: t}
 	for _, s := range c.Subjects[:3] {
-		f.nicks = append(f.nicks, erisk.Nick(s.Number))
+		f.nicks = append(f.nicks, fmt.Sprint("subject", s.Number))
 	}
 	f.config = Config{
 		Collection: c, Out: t.TempDir(), Log: log.New(&f.log, "", 0),

@@ -2,6 +2,7 @@ package server
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"net/http"
@@ -74,22 +75,23 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	status := http.StatusOK
 	words := strings.FieldsFunc(r.URL.Path, func(r rune) bool { return r == '/' })
 	err := s.route(c, words)
-	if c.team != nil {
-		defer c.team.requests.Add(-1)
-	}
 	if errors.Is(err, errNoEndpoint) && isBoard(words) {
 		err = s.showBoard(header, c, words)
 	}
+	var reason string
 	if err != nil {
-		if c.team != nil {
-			s.Log.Printf("team %q: %s: %v", c.team.name, c.endpoint.name, err)
-		}
 		refused, ok := errors.AsType[*refusal](err)
 		if !ok {
 			refused = &refusal{http.StatusServiceUnavailable, "the server could not do that now; send it again"}
 		}
-		status = refused.status
-		_ = c.answer(erisk.Refusal{Error: strings.ToValidUTF8(refused.reason, "")}) // valid text always marshals
+		status, reason = refused.status, strings.ToValidUTF8(refused.reason, "")
+		_ = c.answer(erisk.Refusal{Error: reason}) // valid text always marshals
+	}
+	if c.team != nil {
+		defer c.team.requests.Add(-1)
+		if err := errors.Join(err, c.team.hear(c, reason)); err != nil {
+			s.Log.Printf("team %q: %s: %v", c.team.name, cmp.Or(c.endpoint.name, "a request"), err)
+		}
 	}
 	header.Set("Content-Length", strconv.Itoa(c.buffer.Len()))
 	w.WriteHeader(status)
@@ -97,7 +99,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 var errNoEndpoint = refuse(http.StatusNotFound, "no such endpoint; there are GET getwritings/TOKEN, GET getdiscussions/TOKEN, "+
-	"POST submit/TOKEN/RUN, GET results/TOKEN/RUN and GET retrieve/TOKEN/RUN/ROUND")
+	"POST submit/TOKEN/RUN, GET results/TOKEN/RUN and GET retrieve/TOKEN/RUN/POSTS")
 
 // route quotes no part of the path in a refusal, since any could be a token.
 func (s *Server) route(c *call, words []string) error {
@@ -126,6 +128,12 @@ func (s *Server) route(c *call, words []string) error {
 			return refuse(http.StatusNotFound, "there is no run %d: runs count from 0, and the team has %d", c.numbers[0], runs)
 		}
 		return e.handle(s, c)
+	}
+	for _, word := range words { // so that the live board shows whose request went astray
+		if c.team = s.byToken[hashToken(word)]; c.team != nil {
+			c.team.requests.Add(1)
+			break
+		}
 	}
 	return errNoEndpoint
 }

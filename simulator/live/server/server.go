@@ -13,7 +13,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"log"
 	"net"
 	"net/http"
@@ -58,7 +57,7 @@ type Server struct {
 
 // Open takes a campaign up where the results folder has it. The caller must close the server.
 func Open(c Config) (_ *Server, err error) {
-	s := &Server{Config: c, test: newTestSet(c.Collection)}
+	s := &Server{Config: c}
 	s.Patience = cmp.Or(s.Patience, 2*time.Minute)
 	if s.store, err = store.Create(c.Out); err != nil {
 		return nil, err
@@ -71,9 +70,11 @@ func Open(c Config) (_ *Server, err error) {
 			_ = s.release() // the first error says more
 		}
 	}()
-	if err := s.checkFolder(); err != nil {
+	nicks, err := s.nameSubjects()
+	if err != nil {
 		return nil, err
 	}
+	s.test = newTestSet(c.Collection, nicks)
 	for _, given := range c.Teams.List {
 		t := &team{name: given.Name, test: s.test}
 		s.teams = append(s.teams, t)
@@ -98,26 +99,6 @@ func (s *Server) path(name ...string) string {
 	return filepath.Join(append([]string{s.Out, "server"}, name...)...)
 }
 
-type served struct {
-	Posts string `json:"posts"`
-}
-
-// checkFolder refuses other posts than before, on which every team would silently start again.
-func (s *Server) checkFolder() error {
-	if err := os.MkdirAll(s.path(), 0o700); err != nil {
-		return err
-	}
-	path := s.path("campaign.json")
-	before, err := store.ReadJSON[served](path)
-	switch {
-	case errors.Is(err, fs.ErrNotExist):
-		return store.WriteJSON(path, served{s.Board.Posts})
-	case err == nil && before.Posts != s.Board.Posts:
-		return fmt.Errorf("%s holds a campaign on other posts; serve those, or name another folder with --out", s.Out)
-	}
-	return err
-}
-
 // noteAbsentTeams points out progress that no team claims, as after a change of name.
 func (s *Server) noteAbsentTeams() {
 	entries, _ := os.ReadDir(s.path()) // the folder has just been used
@@ -137,7 +118,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	}
 	failed := make(chan error, 1)
 	go func() { failed <- web.Serve(listener) }()
-	// Traces are always up to date. Only the elapsed times wait for this.
+	// Traces are always up to date. Only the times wait for this.
 	refresh := time.NewTicker(5 * time.Second)
 	defer refresh.Stop()
 	for {
@@ -145,7 +126,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 		case err := <-failed:
 			return err
 		case <-refresh.C:
-			if err := s.save(s.teams...); err != nil {
+			if err := s.saveTimes(); err != nil {
 				s.Log.Printf("cannot store the teams' times: %v", err)
 			}
 		case <-ctx.Done():
@@ -163,8 +144,8 @@ func (s *Server) save(teams ...*team) error {
 	defer s.saving.Unlock()
 	board, saved := s.Board, map[*team]int{}
 	for _, t := range teams {
-		if now := t.standing(); now.version != t.saved {
-			board.Runs, saved[t] = append(board.Runs, now.runs...), now.version
+		if runs, version := t.records(); version != t.saved {
+			board.Runs, saved[t] = append(board.Runs, runs...), version
 		}
 	}
 	if len(saved) == 0 {
@@ -179,8 +160,16 @@ func (s *Server) save(teams ...*team) error {
 	return nil
 }
 
+func (s *Server) saveTimes() error {
+	err := s.save(s.teams...)
+	for _, t := range s.teams {
+		err = cmp.Or(err, t.contact.flush())
+	}
+	return err
+}
+
 // Close stores the teams' times and frees the results folder.
-func (s *Server) Close() error { return errors.Join(s.save(s.teams...), s.release()) }
+func (s *Server) Close() error { return errors.Join(s.saveTimes(), s.release()) }
 
 func (s *Server) release() error {
 	defer s.unlock()

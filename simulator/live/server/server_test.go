@@ -57,11 +57,11 @@ func TestAWholeCampaign(t *testing.T) {
 	}
 	f.has(f.get(200, "/results/"+south+"/0"), result(0, 0, 2), result(1, 1, 0), result(2, 1, 1))
 	var ranking []erisk.Decision
-	f.must(json.Unmarshal([]byte(f.get(200, "/retrieve/"+south+"/0/1")), &ranking))
+	f.must(json.Unmarshal([]byte(f.get(200, "/retrieve/"+south+"/0/2")), &ranking))
 	if got, want := fmt.Sprint(ranking), fmt.Sprintf("[{%s 1 21} {%s 0 20} {%s 1 12}]", f.nicks[1], f.nicks[0], f.nicks[2]); got != want {
 		t.Errorf("got the ranking %s, want %s", got, want)
 	}
-	if got := f.get(200, "/retrieve/"+south+"/0/3") + f.get(200, "/results/"+north+"/1"); got != "[][]" {
+	if got := f.get(200, "/retrieve/"+south+"/0/4") + f.get(200, "/retrieve/"+south+"/0/0") + f.get(200, "/results/"+north+"/1"); got != "[][][]" {
 		t.Errorf("what is not reached gives %s", got)
 	}
 }
@@ -133,12 +133,13 @@ func TestABadPostIsNamedAndNothingIsStored(t *testing.T) {
 	f.isAt(south, 0)
 	good, last := f.answer(1), f.nicks[2]
 	change := func(old, new string) string { return strings.Replace(good, old, new, 1) }
-	silent := erisk.Nick(f.config.Collection.Subjects[3].Number)
+	silent := fmt.Sprint("subject", f.config.Collection.Subjects[3].Number)
 	for body, want := range map[string][]string{
 		good[:strings.LastIndex(good, ", {")] + "]": {"lacks 1 subject", last},
-		"[]":                                       {"lacks 3 subjects"},
-		change(last, f.nicks[0]):                   {f.nicks[0], "twice"},
-		change(last, "subject99"):                  {"no subject", "subject99"},
+		"[]":                      {"lacks 3 subjects"},
+		change(last, f.nicks[0]):  {f.nicks[0], "twice"},
+		change(last, "subject99"): {"no subject", "subject99"},
+		change(last, strings.Replace(last, "subject", "nick", 1)): {"no subject", "nick"},
 		change(last, silent):                       {"no subject", silent},
 		change(`"nick": "`+last+`", `, ""):         {"entry 3 lacks its nick"},
 		change(`"decision": 0`, `"decision": 2`):   {f.nicks[0], "decision must be 0 or 1"},
@@ -187,10 +188,10 @@ func TestATeamGetsNoLabelsMeasuresOrOthersData(t *testing.T) {
 		f.get(403, "/results/"+token+"/0")
 		f.get(403, "/getwritings/"+token)
 	}
-	f.lacks(f.get(200, "/results/"+north+"/0")+f.get(200, "/retrieve/"+north+"/0/0"), "subject")
+	f.lacks(f.get(200, "/results/"+north+"/0")+f.get(200, "/retrieve/"+north+"/0/1"), "subject")
 
 	page := f.board(200, "/board", organiser)
-	f.has(page, "&lt;b&gt;south#0", "unfinished", "0.667", "1 of 3", "not yet")
+	f.has(page, "&lt;b&gt;south#0", "unfinished", "0.667", "1 of 3")
 	f.lacks(page, "<b>", "private words")
 	f.has(f.board(200, "/board.json", organiser), `"precision": 1`, `"recall": 0.5`)
 }
@@ -300,6 +301,7 @@ func TestASlowClientIsCutOffAndHoldsNobodyUp(t *testing.T) {
 	}
 	stop()
 	f.must(<-ended)
+	f.has(f.log.String(), "did not arrive whole within 300ms")
 
 	f.server.teams[1].requests.Store(maxRequests)
 	f.get(429, "/getwritings/"+south)

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net/http"
 	"slices"
+	"strings"
 	"sync"
 	"sync/atomic"
 
@@ -20,6 +21,7 @@ type team struct {
 	name     string
 	test     *testSet
 	requests atomic.Int32 // under way
+	contact  contactFile
 
 	mu    sync.Mutex
 	runs  []*run
@@ -40,6 +42,9 @@ func (t *team) open(s *Server, runs int) (err error) {
 	if t.clock, err = openClock(s.path(store.FileName(t.name) + ".rounds")); err != nil {
 		return err
 	}
+	if err := t.contact.open(s.path(store.FileName(t.name) + ".contact.json")); err != nil {
+		return err
+	}
 	t.version = 1
 	for n := range runs {
 		r := &run{record: result.Entry{
@@ -51,7 +56,7 @@ func (t *team) open(s *Server, runs int) (err error) {
 			return err
 		}
 		t.runs = append(t.runs, r)
-		if err := t.settle(r); err != nil {
+		if err := t.sync(r); err != nil {
 			return err
 		}
 		switch fetched := t.clock.fetched; {
@@ -78,8 +83,8 @@ func (t *team) close() error {
 	return errors.Join(errs...)
 }
 
-// settle makes all that a run has sent durable.
-func (t *team) settle(r *run) error {
+// sync makes all that a run has sent durable.
+func (t *team) sync(r *run) error {
 	flush := r.journal.Sync
 	if r.journal.Trace.Rounds == t.test.rounds {
 		flush = r.journal.Finish
@@ -94,6 +99,35 @@ func (t *team) settle(r *run) error {
 // done is the number of rounds that all runs have answered.
 func (t *team) done() int {
 	return slices.MinFunc(t.runs, func(a, b *run) int { return cmp.Compare(a.answered, b.answered) }).answered
+}
+
+// behind lists the runs that lack a round which the others have answered.
+func (t *team) behind() (numbers []int) {
+	for n, r := range t.runs {
+		if slices.ContainsFunc(t.runs, func(other *run) bool { return other.answered > r.answered }) {
+			numbers = append(numbers, n)
+		}
+	}
+	return numbers
+}
+
+func runNames(numbers []int) string {
+	var names []string
+	for _, n := range numbers {
+		names = append(names, fmt.Sprint("run ", n))
+	}
+	return strings.Join(names, " and ")
+}
+
+// hear notes a request that is over, with the reason if it was refused.
+func (t *team) hear(c *call, reason string) error {
+	t.mu.Lock()
+	a := attempt{Endpoint: cmp.Or(c.endpoint.name, "a request"), Round: t.done(), Reason: reason}
+	t.mu.Unlock()
+	if len(c.numbers) > 0 {
+		a.Run = &c.numbers[0]
+	}
+	return t.contact.hear(a)
 }
 
 // fetch returns the round that the team is to answer, which is one past the last at the end.
@@ -128,8 +162,11 @@ func (t *team) submit(n int, step trace.Step) (repeated, finished bool, err erro
 	})
 	switch repeated = step.Round <= had.Rounds; {
 	case repeated && !holds(had, step):
-		return false, false, refuse(http.StatusConflict,
-			"run %d has already given another answer to round %d, and that one stands; fetch the next round before you answer it", n, step.Round-1)
+		remedy := "fetch the next round before you answer it"
+		if step.Round > t.done() && t.behind() != nil {
+			remedy = "the round waits for " + runNames(t.behind())
+		}
+		return false, false, refuse(http.StatusConflict, "run %d has already given another answer to round %d, and that one stands; %s", n, step.Round-1, remedy)
 	case repeated && step.Round <= r.answered:
 		return true, false, nil
 	case !repeated:
@@ -137,7 +174,7 @@ func (t *team) submit(n int, step trace.Step) (repeated, finished bool, err erro
 			return false, false, err
 		}
 	}
-	if err := t.settle(r); err != nil {
+	if err := t.sync(r); err != nil {
 		return false, false, err
 	}
 	t.version++
@@ -170,25 +207,16 @@ func (t *team) snapshot(n int) *trace.Trace {
 	return &now
 }
 
-// A standing is how far a team has come.
-type standing struct {
-	version, done int
-	clock         clock
-	// runs are those that have answered a round, without their traces.
-	runs    []result.Entry
-	numbers []int
-}
-
-func (t *team) standing() standing {
+// records are those of the runs that have answered a round, without their traces.
+func (t *team) records() (runs []result.Entry, version int) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	now := standing{version: t.version, done: t.done(), clock: *t.clock}
-	for n, r := range t.runs {
+	for _, r := range t.runs {
 		if r.answered > 0 {
 			record := r.record
 			record.Replay.Wall, record.Provenance.Time = t.clock.elapsed().Seconds(), t.clock.last
-			now.runs, now.numbers = append(now.runs, record), append(now.numbers, n)
+			runs = append(runs, record)
 		}
 	}
-	return now
+	return runs, t.version
 }

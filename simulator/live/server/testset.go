@@ -24,11 +24,11 @@ type testSet struct {
 	lengths []int
 }
 
-func newTestSet(c *collection.Collection) *testSet {
-	t := &testSet{Collection: c, feed: erisk.Writings, rounds: c.Rounds(), byNumber: c.Order()}
+func newTestSet(c *collection.Collection, nicks []string) *testSet {
+	t := &testSet{Collection: c, feed: erisk.Writings, rounds: c.Rounds(), byNumber: c.Order(), nicks: nicks}
 	t.sizes = make([]int, t.rounds+1)
 	for _, s := range c.Subjects {
-		t.nicks, t.lengths = append(t.nicks, erisk.Nick(s.Number)), append(t.lengths, len(s.Posts))
+		t.lengths = append(t.lengths, len(s.Posts))
 		for round := range s.Posts {
 			if t.sizes[round]++; s.Posts[round].Thread != nil {
 				t.feed = erisk.Discussions
@@ -60,7 +60,7 @@ func (t *testSet) readStep(body []byte, round int) (trace.Step, error) {
 	decided, scores := make([]byte, len(t.Subjects)), make([]float64, len(t.Subjects))
 	err := erisk.ReadDecisions(body, func(e *erisk.Entry) error {
 		number, ok := e.Number()
-		if !ok || number >= len(t.byNumber) || t.lengths[t.byNumber[number]] == 0 {
+		if !ok || number >= len(t.byNumber) || t.lengths[t.byNumber[number]] == 0 || !e.Has(t.nicks[t.byNumber[number]]) {
 			return fmt.Errorf("there is no subject %s", textfile.Quote(e.Nick()))
 		}
 		subject := t.byNumber[number]

@@ -38,30 +38,33 @@ def subjects(path: Path, writings: list[Writing]) -> list[str]:
     return nicks
 
 
-def play_round(session: requests.Session, server: str, token: str, path: Path) -> bool:
-    """Answers the round at which the server is. It returns False if there is none."""
+def play_round(session: requests.Session, server: str, token: str, path: Path, answered: int) -> int | None:
+    """Answers the round at which the server is, and returns its number, or None if there is none."""
     response = session.get(f"{server}/getwritings/{token}", timeout=60)
     response.raise_for_status()
     writings: list[Writing] = response.json()
     if not writings:
-        return False
+        return None
+    if writings[0]["number"] == answered:
+        sys.exit(f"the server stays at round {answered} after {RUNS} runs have answered; the team has more runs there")
     scores = dict.fromkeys(subjects(path, writings), 0)
     for writing in writings:
         scores[writing["nick"]] = len(WORDS.findall(f"{writing['title']} {writing['content']}"))
     for run in range(RUNS):
         answer = [{"nick": nick, "decision": int(score > run), "score": score} for nick, score in scores.items()]
         session.post(f"{server}/submit/{token}/{run}", json=answer, timeout=60).raise_for_status()
-    return True
+    return writings[0]["number"]
 
 
 def main(server: str, path: str) -> None:
-    token, failures = os.environ["EARLYMARK_TOKEN"], 0
+    token, failures, answered = os.environ["EARLYMARK_TOKEN"], 0, -1
     with requests.Session() as session:
         while failures < TRIES:
             try:
-                if not play_round(session, server, token, Path(path)):
+                number = play_round(session, server, token, Path(path), answered)
+                if number is None:
                     return
-                failures = 0
+                failures, answered = 0, number
             except requests.RequestException as error:  # its text holds the URL, and so the token
                 if error.response is not None and error.response.status_code < 500:
                     sys.exit(error.response.text)
