@@ -9,6 +9,7 @@ import (
 	"hash/crc32"
 	"math"
 	"os"
+	"slices"
 
 	"github.com/google/renameio/v2"
 )
@@ -50,8 +51,12 @@ func Write(path string, t *Trace) error { return renameio.WriteFile(path, t.Enco
 
 // Encode gives the bytes of the trace's file. Equal traces give equal bytes.
 func (t *Trace) Encode() []byte {
-	data := encodeHeader(t)
-	for _, step := range t.Steps() {
+	steps, size := t.Steps(), 8
+	for _, step := range steps {
+		size += 8 + step.size()
+	}
+	data := slices.Grow(encodeHeader(t), size)
+	for _, step := range steps {
 		data = appendRecord(data, encodeStep(step))
 	}
 	if t.Finished {
@@ -65,8 +70,10 @@ func encodeHeader(t *Trace) []byte {
 	return appendRecord([]byte(magic), text)
 }
 
+func (s Step) size() int { return 12 + 4*len(s.Subjects) + 4*len(s.Alerts) + 8*len(s.Scores) }
+
 func encodeStep(step Step) []byte {
-	data := make([]byte, 0, 12+4*len(step.Subjects)+4*len(step.Alerts)+8*len(step.Scores))
+	data := make([]byte, 0, step.size())
 	for _, list := range [][]int{{step.Round, len(step.Subjects), len(step.Alerts)}, step.Subjects, step.Alerts} {
 		for _, n := range list {
 			data = le.AppendUint32(data, uint32(n))

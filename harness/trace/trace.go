@@ -153,8 +153,16 @@ func (t *Trace) Predictions() []int {
 
 // Steps cuts the trace back into the rounds in which something was said, and the last one.
 func (t *Trace) Steps() []Step {
-	byRound := make([]Step, t.Rounds+1)
+	byRound, sizes := make([]Step, t.Rounds+1), make([]int, t.Rounds+1)
 	width := t.Width()
+	for _, h := range t.Subjects {
+		for i := range len(h.Scores) / width {
+			sizes[h.Round(i)]++
+		}
+	}
+	for round, n := range sizes { // growing the lists would take longer than filling them
+		byRound[round] = Step{Subjects: slices.Grow([]int(nil), n), Scores: slices.Grow([]float64(nil), n*width)}
+	}
 	for subject, h := range t.Subjects {
 		for i := range len(h.Scores) / width {
 			step := &byRound[h.Round(i)]

@@ -143,3 +143,14 @@ func TestAnyScoresReadBackAsTheyWereAdded(t *testing.T) {
 		}
 	}
 }
+
+func BenchmarkEncode(b *testing.B) {
+	big := New(1400, nil)
+	for i := range big.Subjects {
+		big.Subjects[i].Scores = make([]float64, 1+i)
+	}
+	big.Rounds = 1400
+	for b.Loop() {
+		big.Encode()
+	}
+}

@@ -128,7 +128,7 @@ func submit(ctx context.Context, r *runner.Runner, config client.Config) (report
 	for n := range board.Runs {
 		run, alerts := &board.Runs[n], 0
 		run.Schedule, run.Trace = &played.Schedules[n], played.Traces[n]
-		for _, round := range run.Alerts() {
+		for _, round := range board.Decide(*run).Alerts {
 			alerts += min(round, 1)
 		}
 		report += fmt.Sprintf("\nRun %d, %q: %s in %s", n, run.Name, textfile.Count(alerts, "alert"), textfile.Count(run.Trace.Rounds, "round"))

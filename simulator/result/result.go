@@ -105,6 +105,3 @@ type Cost struct {
 	// Cached says that the plugin took work from a cache, so that the cost is too low.
 	Cached bool `json:"cached,omitempty"`
 }
-
-// Alerts gives the round of the run's alert on each subject, or 0.
-func (e Entry) Alerts() []int { return task.Early.Decide(e.Trace, e.Schedule, nil).Alerts }

@@ -122,9 +122,6 @@ func (s *Store) write(b result.Board) error {
 			b.Saved = old.Saved.Add(time.Nanosecond)
 		}
 	}
-	file := func(e result.Entry) string {
-		return filepath.Join(dir, "runs", FileName(e.Name)+"-"+Key(e.Origin, version(e))[:12]+".json")
-	}
 	var group errgroup.Group
 	group.SetLimit(8) // each write waits for the disk
 	puts := map[*trace.Trace]func() (string, error){}
@@ -140,18 +137,38 @@ func (s *Store) write(b result.Board) error {
 				}
 			}
 			e.Origin, e.Saved, e.Partial = s.origin(e.Origin), b.Saved, e.Trace != nil && !e.Trace.Finished
-			if err := WriteJSON(file(e), e); err != nil {
+			if err := WriteJSON(versionPath(dir, e), e); err != nil {
 				return err
 			}
-			for _, old := range stored { // the same results from a file that is gone are this file's, which has moved
-				if old.Name == e.Name && old.Origin != e.Origin && version(old) == version(e) && s.gone(old.Origin) {
-					_ = os.Remove(file(old)) // one that stays is listed once all the same
-				}
-			}
-			return nil
+			return s.followMove(dir, stored, e)
 		})
 	}
 	return cmp.Or(err, group.Wait(), WriteJSON(filepath.Join(dir, "board.json"), b))
+}
+
+func versionPath(dir string, e result.Entry) string {
+	return filepath.Join(dir, "runs", FileName(e.Name)+"-"+Key(e.Origin, version(e))[:12]+".json")
+}
+
+// followMove gives a run the versions of a namesake whose origin is gone and which had these very
+// results, since that is the same run from before its file was moved or renamed.
+func (s *Store) followMove(dir string, stored []result.Entry, e result.Entry) error {
+	i := slices.IndexFunc(stored, func(old result.Entry) bool {
+		return old.Name == e.Name && old.Origin != e.Origin && version(old) == version(e) && s.gone(old.Origin)
+	})
+	for _, old := range stored {
+		if i < 0 || old.Name != e.Name || old.Origin != stored[i].Origin {
+			continue
+		}
+		from := versionPath(dir, old)
+		if old.Origin = e.Origin; version(old) != version(e) {
+			if err := WriteJSON(versionPath(dir, old), old); err != nil {
+				return err
+			}
+		}
+		_ = os.Remove(from) // another command may have been quicker
+	}
+	return nil
 }
 
 // changes tells what saving did beyond adding and updating runs.

@@ -33,7 +33,7 @@ func TestCommittedResultsOpenWhole(t *testing.T) {
 	for _, run := range b.Runs {
 		got += fmt.Sprintln(run.Name, run.Team, run.Axes, run.Schedule, run.Provenance.Plugin, run.Provenance.Options["words"], run.Error != "")
 		if run.Error == "" {
-			got += fmt.Sprintln(run.Alerts(), run.Trace.Subjects, run.Replay.Wall > 0)
+			got += fmt.Sprintln(b.Decide(run).Alerts, run.Trace.Subjects, run.Replay.Wall > 0)
 		}
 	}
 	const want = `test early {[a b] [1 0] [0 1]} {[5 50] 0.0078 <nil> [1 100 500 1000]} flatency
