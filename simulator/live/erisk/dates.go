@@ -17,13 +17,11 @@ func appendDate(text []byte, date collection.Date, zone string) []byte {
 	if date == collection.NoDate {
 		date = 0
 	}
-	text = date.Time().AppendFormat(text, time.RFC3339) // the one layout with a fast path
-	text = append(text[:len(text)-len("Z")], '.')
-	micro := (int(date%1e6) + 1e6) % 1e6
-	for unit := 100_000; unit >= 1000 || unit > 0 && micro%1000 != 0; unit /= 10 {
-		text = append(text, byte('0'+micro/unit%10))
+	layout := "2006-01-02T15:04:05.000"
+	if date%1000 != 0 {
+		layout += "000"
 	}
-	return append(text, zone...)
+	return append(date.Time().AppendFormat(text, layout), zone...)
 }
 
 // date counts a date that cannot be read, and takes it as none: the rest of the round is still good.

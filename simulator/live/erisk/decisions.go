@@ -7,6 +7,7 @@ import (
 	"math"
 	"strconv"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"earlymark/harness/textfile"
@@ -96,18 +97,20 @@ func decode(body []byte, taken int, take func(*Entry) error) error {
 	if token, err := d.ReadToken(); err != nil || token.Kind() != '[' {
 		return errShape
 	}
-	var entry Entry
-	for n := taken + 1; ; n++ {
-		token, err := d.ReadToken()
-		if err == nil && token.Kind() == ']' {
-			break
+	for n := taken + 1; d.PeekKind() == '{'; n++ {
+		var fields struct {
+			Nick     jsontext.Value `json:"nick"`
+			Decision jsontext.Value `json:"decision"`
+			Score    jsontext.Value `json:"score"`
 		}
-		if err != nil || token.Kind() != '{' {
-			return fmt.Errorf("at entry %d: %w", n, errShape)
-		}
-		if field, err := entry.read(d); err != nil {
+		if err := json.UnmarshalDecode(d, &fields); err != nil {
+			var field string
+			if bad, ok := errors.AsType[*jsontext.SyntacticError](err); ok && bad.JSONPointer.LastToken() == "score" {
+				field = " at its score"
+			}
 			return fmt.Errorf("entry %d is not valid JSON%s (JSON has no NaN or Infinity)", n, field)
 		}
+		entry := Entry{unquote(fields.Nick), unquote(fields.Decision), unquote(fields.Score)}
 		if len(entry.nick) == 0 {
 			return fmt.Errorf("entry %d lacks its nick", n)
 		}
@@ -115,40 +118,15 @@ func decode(body []byte, taken int, take func(*Entry) error) error {
 			return err
 		}
 	}
-	if len(bytes.TrimSpace(body[d.InputOffset():])) > 0 {
+	if token, err := d.ReadToken(); err != nil || token.Kind() != ']' || len(bytes.TrimSpace(body[d.InputOffset():])) > 0 {
 		return errShape
 	}
 	return nil
 }
 
-// read takes the rest of an object. With an error come words for the field at fault.
-func (e *Entry) read(d *jsontext.Decoder) (string, error) {
-	e.nick, e.decision, e.score = e.nick[:0], e.decision[:0], e.score[:0]
-	var other []byte
-	for d.PeekKind() != '}' {
-		name, err := d.ReadValue()
-		if err != nil {
-			return "", err
-		}
-		into, field := &other, ""
-		switch string(name) {
-		case `"nick"`:
-			into, field = &e.nick, " at its nick"
-		case `"decision"`:
-			into, field = &e.decision, " at its decision"
-		case `"score"`:
-			into, field = &e.score, " at its score"
-		}
-		value, err := d.ReadValue()
-		if err != nil {
-			return field, err
-		}
-		if value[0] == '"' {
-			*into, _ = jsontext.AppendUnquote((*into)[:0], value) // what is invalid is replaced
-		} else {
-			*into = append((*into)[:0], value...)
-		}
+func unquote(value jsontext.Value) []byte {
+	if value.Kind() == '"' {
+		value, _ = jsontext.AppendUnquote(nil, value) // what is invalid is replaced
 	}
-	_, err := d.ReadToken()
-	return "", err
+	return value
 }

@@ -2,8 +2,8 @@ package erisk
 
 import "bytes"
 
-// A run of eRisk's size sends 2.8 million entries, and a JSON decoder would spend more on them than
-// the server does on all else. Nearly every client writes them in one way, which is read here.
+// A run of eRisk's size sends 2.8 million entries, and a JSON decoder would add a third to the
+// server's time. Nearly every client writes them in one way, which is read here.
 
 var nickBytes, numberBytes = byteSet("abcdefghijklmnopqrstuvwxyz0123456789"), byteSet("0123456789+-.eE")
 
