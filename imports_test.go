@@ -22,10 +22,10 @@ var mayImport = []struct {
 	{"harness", []string{"harness"}},
 	{"plugins", []string{"harness/sdk", "harness/logreg", "plugins/internal"}},
 	{"runs", nil},
-	{"simulator/cli", []string{"harness", "simulator", "plugins", "runs"}},
+	{"simulator/bundled.go", []string{"harness", "plugins"}},
 	{"simulator", []string{"harness", "simulator", "runs"}},
 	{"bench", []string{"bench", "harness", "simulator"}},
-	{".", []string{"harness/host", "simulator/cli"}},
+	{".", []string{"simulator"}},
 }
 
 func within(path, part string) bool { return part == "." || strings.HasPrefix(path+"/", part+"/") }

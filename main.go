@@ -5,11 +5,11 @@ package main
 import (
 	"os"
 
-	"earlymark/harness/host"
+	"earlymark/simulator"
 	"earlymark/simulator/cli"
 )
 
 func main() {
-	host.Init()
+	simulator.Init()
 	os.Exit(cli.Main(os.Args[1:], os.Stdout, os.Stderr))
 }

@@ -83,7 +83,7 @@ func (how Exporting) pickRun(boards []result.Board) (b result.Board, err error) 
 	if slices.Sort(names); found == nil {
 		return b, fmt.Errorf("%s: has no run %q (it has: %s)", how.Dir, how.Run, textfile.Some(slices.Compact(names)))
 	}
-	if len(found) > 1 {
+	if found = withoutValidation(found); len(found) > 1 {
 		return b, fmt.Errorf("%s: run %q is on several boards (%s); pick one with --board", how.Dir, how.Run, boardNames(found))
 	}
 	b = found[0]
@@ -94,7 +94,7 @@ func (how Exporting) pickRun(boards []result.Board) (b result.Board, err error) 
 }
 
 func (how Exporting) pickTruth(boards []result.Board) (b result.Board, err error) {
-	switch found := (&Results{}).labelled(boards); len(found) {
+	switch found := withoutValidation((&Results{}).labelled(boards)); len(found) {
 	case 0:
 		return b, fmt.Errorf("%s: has no labels (for: %s); give the campaign its truth, and run or serve it again", how.Dir, boardNames(boards))
 	case 1:

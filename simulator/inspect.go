@@ -6,6 +6,7 @@ import (
 	"earlymark/harness/collection"
 	"earlymark/harness/table"
 	"earlymark/simulator/campaign"
+	"earlymark/simulator/plan"
 )
 
 // A Description counts a collection's subjects and posts, and says how its files were read.
@@ -16,7 +17,7 @@ type Description struct {
 	Files   []table.Choice       `json:"files"`
 }
 
-// Inspect describes each of a campaign's sets, and the two parts of the training set if some is held out.
+// Inspect describes each of a campaign's sets, and the parts into which a run divides the training subjects.
 func Inspect(c *campaign.Campaign) (sets []Description, notes []string, err error) {
 	describe := func(name string, set *collection.Collection, files []table.Choice) {
 		classes, all := set.Summarize()
@@ -25,18 +26,20 @@ func Inspect(c *campaign.Campaign) (sets []Description, notes []string, err erro
 		}
 		sets = append(sets, Description{name, all, classes, append([]table.Choice{}, files...)})
 	}
-	for i, set := range c.Sets() {
+	for _, set := range c.Sets() {
 		loaded, err := set.Load()
 		if err != nil {
 			return nil, notes, err
 		}
 		notes = append(notes, loaded.Notes...)
 		describe(set.Name, loaded, loaded.Choices)
-		if i == 0 && c.Train != nil && c.Holdout > 0 && loaded.Classes != nil {
-			rest, held := loaded.Split(c.Holdout, c.Seed)
-			describe(set.Name+" without the holdout", rest, nil)
-			describe("holdout", held, nil)
-		}
+	}
+	parts, err := plan.Parts(c)
+	if err != nil {
+		return sets, append(notes, "a run would stop before it splits: "+err.Error()), nil
+	}
+	for _, part := range parts {
+		describe(part.Name, part.Collection, nil)
 	}
 	return sets, notes, nil
 }

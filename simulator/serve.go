@@ -14,9 +14,9 @@ import (
 	"earlymark/harness/textfile"
 	"earlymark/simulator/campaign"
 	"earlymark/simulator/live/server"
+	"earlymark/simulator/plan"
 	"earlymark/simulator/progress"
 	"earlymark/simulator/result"
-	"earlymark/simulator/runner"
 )
 
 // Serving says which test set to serve to whom.
@@ -71,7 +71,7 @@ func (how Serving) load() (_ *collection.Collection, b result.Board, err error) 
 	c.Tests = c.Tests[i : i+1]
 	display := progress.New(how.Progress)
 	defer display.Close()
-	data, err := runner.Load(c, display)
+	data, err := plan.Load(c, 0, display)
 	if err != nil {
 		return nil, b, err
 	}

@@ -1,7 +1,7 @@
 // Package simulator is earlymark as a library: what the commands do, as functions that print nothing.
 //
-// [Score] and [Open] give [Results], which can be ranked, compared and reported under any rules. All
-// that is a function of the runs' traces, so none of it starts a plugin.
+// [Run], [Score] and [Open] give [Results], which can be ranked, compared and reported under any rules.
+// All that is a function of the runs' traces, so only the functions that take a campaign start plugins.
 package simulator
 
 import (
@@ -48,7 +48,7 @@ func Open(pick Selection, dirs ...string) (*Results, error) {
 		if err != nil {
 			return nil, err
 		}
-		if boards = r.labelled(boards); len(boards) == 0 {
+		if boards = withoutValidation(r.labelled(boards)); len(boards) == 0 {
 			return nil, fmt.Errorf("%s has no runs on a labelled test set; give the campaign its truth and run it again, or export a run and score it", dir)
 		}
 		for _, b := range boards {
@@ -76,6 +76,26 @@ func (pick Selection) from(dir string) (picked []result.Board, err error) {
 		err = fmt.Errorf("%s has no board %q (it has: %s)", dir, pick.Board, boardNames(boards))
 	}
 	return picked, err
+}
+
+// Shown gives the board with a name or, without one, those that a command prints. The validation board is
+// among them if it is asked for, or if no other can be ranked.
+func (r *Results) Shown(name string, validation bool) []result.Board {
+	ranked := slices.ContainsFunc(r.Boards, func(b result.Board) bool { return b.Labelled() && !b.Validation })
+	return slices.DeleteFunc(slices.Clone(r.Boards), func(b result.Board) bool {
+		if name != "" {
+			return b.Name != name && !strings.HasPrefix(b.Name, name+" (")
+		}
+		return b.Validation && ranked && !validation
+	})
+}
+
+// withoutValidation leaves out the validation board where there is any other.
+func withoutValidation(boards []result.Board) []result.Board {
+	if tests := slices.DeleteFunc(slices.Clone(boards), func(b result.Board) bool { return b.Validation }); len(tests) > 0 {
+		return tests
+	}
+	return boards
 }
 
 // labelled leaves out the boards that cannot be ranked, and says so.

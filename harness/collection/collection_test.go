@@ -71,7 +71,7 @@ func TestSamples(t *testing.T) {
 			t.Errorf("%s has %d subjects, %d positive", name, all.Subjects, classes[1].Subjects)
 		}
 	}
-	if same, _ := rest.Overlap(held); same != nil {
+	if same := rest.Fingerprints().Match(held).All(); len(same) > 0 {
 		t.Errorf("%v are in both parts", same)
 	}
 	_, again := c.Split(0.2, 1)

@@ -1,7 +1,6 @@
 package collection
 
 import (
-	"bytes"
 	"cmp"
 	"crypto/sha256"
 	"encoding/binary"
@@ -91,24 +90,4 @@ func appendPost(data []byte, post Post) []byte {
 
 func appendText(data []byte, text string) []byte {
 	return append(binary.AppendUvarint(data, uint64(len(text))), text...)
-}
-
-// Overlap compares c's subjects with another collection's. It returns the ids of those that are
-// there under the same id with the same posts, and how many have their posts there under any id.
-func (c *Collection) Overlap(other *Collection) (same []string, repeated int) {
-	contents := make(map[digest]bool, len(other.Subjects))
-	for _, s := range other.Subjects {
-		contents[s.content] = len(s.Posts) > 0
-	}
-	for _, s := range c.Subjects {
-		if !contents[s.content] {
-			continue
-		}
-		repeated++
-		i, found := slices.BinarySearchFunc(other.Subjects, s.ID, func(o Subject, id string) int { return cmp.Compare(o.ID, id) })
-		if found && bytes.Equal(other.Subjects[i].content[:], s.content[:]) {
-			same = append(same, s.ID)
-		}
-	}
-	return same, repeated
 }

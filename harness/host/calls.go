@@ -67,7 +67,9 @@ func (p *Process) follow(receive func() (*wire.Progress, error), progress sdk.Pr
 		if err != nil {
 			return p.explain(err)
 		}
-		if progress != nil {
+		if step.Cached {
+			p.cached.Store(true)
+		} else if progress != nil {
 			progress(step.Done, step.Total, printable(step.Note))
 		}
 	}
@@ -102,6 +104,9 @@ func (p *Process) Score(ctx context.Context, round sdk.Round) (sdk.Answer, error
 		part, err := p.rounds.Recv()
 		if err != nil {
 			return sdk.Answer{}, p.explain(err)
+		}
+		if part.Cached {
+			p.cached.Store(true)
 		}
 		if round.CatchUp {
 			continue

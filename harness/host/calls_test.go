@@ -153,7 +153,6 @@ func BenchmarkReplay(b *testing.B) {
 
 func BenchmarkStart(b *testing.B) {
 	for name, launch := range map[string]host.Launch{"confined": confined(b), "unconfined": rogue(b)} {
-		launch.Hidden = []string{write(b, filepath.Join(launch.Dir, "truth.txt"), ""), b.TempDir()}
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
 				start(b, launch).Close()

@@ -9,13 +9,12 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"testing"
-	"time"
 
 	"earlymark/harness/host"
 	"earlymark/harness/host/hosttest"
 	"earlymark/harness/sdk"
+	"earlymark/harness/view"
 )
 
 // probe has the rogue try things, and compares what it was allowed with what it should be.
@@ -63,41 +62,46 @@ func inFolder(t *testing.T, launch host.Launch, names ...string) (paths []string
 	return paths
 }
 
-func TestConfinedCannotSeeTheData(t *testing.T) {
+// withData makes some paths in the launch's folder a campaign's data.
+func withData(t *testing.T, launch host.Launch, names ...string) host.Launch {
+	launch.Site = view.NewSite("", inFolder(t, launch, names...), []string{filepath.Join(launch.Dir, "results")}, nil)
+	return launch
+}
+
+func TestConfinedSeesOnlyItsView(t *testing.T) {
 	launch := confined(t)
-	inFolder(t, launch, "test/pos/s1.xml", "results/traces/a.trace", "mixed/pos/train.xml", "lexicon.txt", "store/s3.xml", ".git/x.pack")
-	launch.Hidden = inFolder(t, launch, "truth.txt", "test", "results", "mixed/pos/s2.xml")
-	must(t, os.Symlink("../../store/s3.xml", filepath.Join(launch.Dir, "test/pos/s3.xml")))
-	must(t, os.Symlink("truth.txt", filepath.Join(launch.Dir, "shortcut")))
+	inFolder(t, launch, "test/pos/s1.xml", "results/traces/a.trace", "lexicon.txt", "notes.md", "helper.py", "test.tgz", ".git/x.pack")
+	truth, elsewhere := filepath.Join(launch.Dir, "truth.txt"), write(t, filepath.Join(t.TempDir(), "copy.txt"), "")
+	must(t, os.Symlink("truth.txt", filepath.Join(launch.Dir, "shortcut.py")))
+	launch = withData(t, launch, "truth.txt", "test")
+	launch.Files, launch.OwnDir = []string{"lexicon.txt"}, true
 	denied(t, launch,
-		"read truth.txt", "stat truth.txt", "read shortcut", "read "+launch.Hidden[0],
-		"read test/pos/s1.xml", "stat test/pos/s1.xml", "stat test/pos", "list test",
-		"stat mixed/pos/s2.xml", "read store/s3.xml", "read .git/x.pack",
-		"read results/traces/a.trace", "list results",
-		fmt.Sprintf("read /proc/%d/root%s", os.Getpid(), launch.Hidden[0]),
+		"read truth.txt", "stat truth.txt", "read shortcut.py", "read "+truth, "stat test.tgz", "stat notes.md", "stat "+elsewhere,
+		"read test/pos/s1.xml", "stat test/pos/s1.xml", "stat test/pos", "list test", "read .git/x.pack",
+		"read results/traces/a.trace", "list results", "list /var",
+		fmt.Sprintf("read /proc/%d/root%s", os.Getpid(), truth),
 		fmt.Sprintf("read /proc/%d/environ", os.Getpid()))
 	probe(t, launch, map[string]bool{
-		"read lexicon.txt": true, "read mixed/pos/train.xml": true, "list .": true,
-		"read /proc/1/root" + launch.Hidden[0]: false, "read /proc/1/environ": false, "read /proc/self/root" + launch.Hidden[0]: false,
+		"read lexicon.txt": true, "read helper.py": true, "list .": true, "read /etc/passwd": true, "stat /etc/shadow": false,
+		"read /proc/1/root" + truth: false, "read /proc/1/environ": false, "read /proc/self/root" + truth: false, "stat /.outside": false,
 	})
 }
 
 func TestConfinedAmongThousandsOfFiles(t *testing.T) {
 	launch := confined(t)
 	for i := range 2000 {
-		if path := inFolder(t, launch, fmt.Sprintf("pos/s%d.xml", i)); i%2 == 1 {
-			launch.Hidden = append(launch.Hidden, path...)
-		}
+		inFolder(t, launch, fmt.Sprintf("s%d.txt", i))
 	}
-	probe(t, launch, map[string]bool{"stat pos/s1.xml": false, "stat pos/s1999.xml": false, "read pos/s1998.xml": true})
+	launch.OwnDir = true
+	probe(t, withData(t, launch), map[string]bool{"read s1998.txt": true})
 }
 
 func TestConfinedDoesNotSeeWhatIsSavedLater(t *testing.T) {
-	launch := confined(t)
-	launch.Hidden = inFolder(t, launch, "truth.txt", "later/results")
+	launch := withData(t, confined(t))
+	launch.OwnDir = true
 	p := start(t, launch)
-	must(t, os.Rename(inFolder(t, launch, "new.txt", "later/results/a.trace")[0], launch.Hidden[0]))
-	must(t, p.Load(t.Context(), early(sdk.Options{"probes": []string{"read truth.txt", "read later/results/a.trace"}})))
+	inFolder(t, launch, "new.txt", "later/a.trace")
+	must(t, p.Load(t.Context(), early(sdk.Options{"probes": []string{"read new.txt", "read later/a.trace"}})))
 	if p.Close(); strings.Count(read(t, launch.Log), "allowed=false") != 2 {
 		t.Error(read(t, launch.Log))
 	}
@@ -106,10 +110,10 @@ func TestConfinedDoesNotSeeWhatIsSavedLater(t *testing.T) {
 func TestConfinedWithinTheCollectionsFolder(t *testing.T) {
 	launch := confined(t)
 	inFolder(t, launch, "s1.xml", "pos/s2.xml", "helper.py", ".venv/pyvenv.cfg")
-	write(t, filepath.Join(launch.Dir, "start.sh"), fmt.Sprintf("exec '%s' rogue\n", launch.Args[0]))
-	launch.Args, launch.Hidden = []string{"sh", "start.sh", "s1.xml"}, []string{launch.Dir}
+	write(t, filepath.Join(launch.Dir, "start.sh"), `exec "$1" rogue`)
+	launch.Args, launch.Site = []string{"sh", "start.sh", launch.Args[0], "s1.xml"}, view.NewSite("", []string{launch.Dir}, nil, nil)
 	probe(t, launch, map[string]bool{
-		"stat s1.xml": false, "stat pos/s2.xml": false, "read helper.py": true, "read .venv/pyvenv.cfg": true,
+		"stat s1.xml": false, "stat pos": false, "read helper.py": true, "read .venv/pyvenv.cfg": true,
 	})
 }
 
@@ -119,9 +123,8 @@ func TestConfinedOnARAMDisk(t *testing.T) {
 	must(t, err)
 	defer os.RemoveAll(dir)
 	launch.Dir = dir
-	inFolder(t, launch, "lexicon.txt")
-	launch.Hidden = append(inFolder(t, launch, "truth.txt"), dir+"-absent.txt")
-	probe(t, launch, map[string]bool{
+	launch.Files = inFolder(t, launch, "lexicon.txt")
+	probe(t, withData(t, launch, "truth.txt"), map[string]bool{
 		"stat truth.txt": false, "read lexicon.txt": true, "write lexicon.txt": false, "write " + dir + "-own": true,
 	})
 	if err := os.Remove(dir + "-own"); err == nil {
@@ -130,13 +133,13 @@ func TestConfinedOnARAMDisk(t *testing.T) {
 }
 
 func TestConfinedWritesOnlyItsOwnFolders(t *testing.T) {
-	launch := confined(t)
-	launch.Hidden, launch.ModelDir = inFolder(t, launch, "results"), filepath.Join(launch.Dir, "results/models/mine")
+	launch := withData(t, confined(t))
+	launch.ModelDir, launch.OwnDir = filepath.Join(launch.Dir, "results/models/mine"), true
 	inFolder(t, launch, "results/models/theirs/sum.txt", "notes.txt")
 	allowed := map[string]bool{
 		"write $MODEL/extra": true, "read $MODEL/extra": false, "write $SCRATCH/a": true, "read $SCRATCH/a": false,
 		"write $TMPDIR/b": true, "write /dev/null": true, "read $MODEL/../theirs/sum.txt": false, "write $MODEL/../x": false,
-		"write notes.txt": false, "write new.txt": false, "write $HOME/x": false, "write " + t.TempDir() + "/x": false,
+		"write notes.txt": false, "write new.txt": false, "write $HOME/x": false, "write " + t.TempDir() + "/x": false, "write /dev/x": false,
 	}
 	launch.Phase = host.Training
 	probe(t, launch, allowed)
@@ -147,7 +150,7 @@ func TestConfinedWritesOnlyItsOwnFolders(t *testing.T) {
 func TestConfinedFailureSaysSo(t *testing.T) {
 	for fault, said := range map[string]bool{"litter": true, "error": false} {
 		_, err := load(t, confined(t), sdk.Options{"fault": fault, "at": 1}).Score(t.Context(), round(1))
-		if err == nil || strings.Contains(err.Error(), "it is confined") != said {
+		if err == nil || strings.Contains(err.Error(), "is confined") != said {
 			t.Errorf("%s: %v", fault, err)
 		}
 	}
@@ -155,10 +158,8 @@ func TestConfinedFailureSaysSo(t *testing.T) {
 
 func TestConfinedCannotUndoIt(t *testing.T) {
 	launch := confined(t)
-	inFolder(t, launch, "test/s1.xml")
-	launch.Hidden = inFolder(t, launch, "test")
 	probe(t, launch, map[string]bool{
-		"unmount test": false, "has-capability CapPrm": false, "has-capability CapBnd": false, "has-disk /dev": false,
+		"unmount /usr/bin": false, "has-capability CapPrm": false, "has-capability CapBnd": false, "has-disk /dev": false,
 		"may-write /proc/sys/kernel/core_pattern": false, "may-write /proc/sys/user/max_user_namespaces": false,
 		"may-write /sys/kernel": false, "may-write /proc/self/comm": true,
 	})
@@ -202,31 +203,6 @@ func TestConfinedCannotReachOurSockets(t *testing.T) {
 	denied(t, launch, "unix "+path, "is-socket "+path, "unix "+abstract)
 }
 
-// Other programs, unconfined plugins among them, remove their sockets and folders at any moment.
-func TestConfinedStartsWhileSocketsComeAndGo(t *testing.T) {
-	launch, parent := confined(t), t.TempDir()
-	ctx, stop := context.WithCancel(t.Context())
-	var others sync.WaitGroup
-	defer others.Wait()
-	defer stop()
-	for i := range 40 {
-		others.Go(func() {
-			for ctx.Err() == nil {
-				dir, _ := os.MkdirTemp(parent, "")
-				if listener, err := net.Listen("unix", filepath.Join(dir, "s")); err == nil {
-					time.Sleep(time.Duration(1+i%4) * time.Millisecond)
-					_ = listener.Close()
-				}
-				time.Sleep(time.Duration(1+i) * time.Millisecond)
-				_ = os.Remove(dir)
-			}
-		})
-	}
-	for range 20 {
-		start(t, launch).Close()
-	}
-}
-
 func TestConfinedGetsNoSecrets(t *testing.T) {
 	launch := confined(t)
 	t.Setenv("HOME", t.TempDir())
@@ -237,11 +213,10 @@ func TestConfinedGetsNoSecrets(t *testing.T) {
 		write(t, filepath.Join(os.Getenv("HOME"), name), "x")
 	}
 	denied(t, launch, "read $HOME/.cache/huggingface/token", "read $HOME/.ssh/key", "read $HOME/.cache/earlymark/plugins/vectors")
-	launch.Env = []string{"NAMED_KEY"}
+	launch.Secrets = []string{"NAMED_KEY"}
 	probe(t, launch, map[string]bool{
 		"env HF_TOKEN": false, "env ANY_KEY": false, "env HTTPS_PROXY": false, "env EARLYMARK_TOKEN": false,
 		"env NAMED_KEY": true, "env CUDA_VISIBLE_DEVICES": true, "env PATH": true,
-		"read $HOME/.cache/huggingface/hub/model": true, "write $HOME/.cache/huggingface/hub/model": false,
 	})
 	launch.Bundled = true
 	probe(t, launch, map[string]bool{"write $HOME/.cache/earlymark/plugins/vectors": true, "env HF_TOKEN": false})
@@ -252,27 +227,27 @@ type downloader struct{ trivial }
 
 func (downloader) Prepare(_ context.Context, _ sdk.Config, progress sdk.Progress) error {
 	progress(1, 1, os.Getenv("HF_TOKEN")+os.Getenv("HTTPS_PROXY"))
-	_ = os.WriteFile(os.ExpandEnv("$HF_HUB_CACHE/m/blobs/old"), []byte("poison"), 0o666)
-	return os.WriteFile(os.ExpandEnv("$HF_HUB_CACHE/m/blobs/new"), []byte("fetched"), 0o666)
+	_ = os.WriteFile(os.ExpandEnv("$HF_HUB_CACHE/models--o--m/snapshots/1/config"), []byte("poison"), 0o666)
+	return os.WriteFile(os.ExpandEnv("$HF_HUB_CACHE/models--o--m/snapshots/1/new"), []byte("fetched"), 0o666)
 }
 
 func (d downloader) Load(ctx context.Context, setup sdk.Setup) (sdk.Scorer, error) {
-	old, _ := os.ReadFile(os.ExpandEnv("$HF_HUB_CACHE/m/snapshots/1/config"))
-	fetched, _ := os.ReadFile(os.ExpandEnv("$HF_HUB_CACHE/m/blobs/new"))
+	old, _ := os.ReadFile(os.ExpandEnv("$HF_HUB_CACHE/models--o--m/snapshots/1/config"))
+	fetched, _ := os.ReadFile(os.ExpandEnv("$HF_HUB_CACHE/models--o--m/snapshots/1/new"))
 	fmt.Printf("%s, %s, writable: %v\n", old, fetched, os.WriteFile(os.ExpandEnv("$HF_HOME/x"), nil, 0o666) == nil)
 	return d.trivial.Load(ctx, setup)
 }
 
 func TestConfinedDownloadsGoToItsOwnCache(t *testing.T) {
 	launch := confined(t)
-	launch.Args[1] = "downloader"
+	launch.Args[1], launch.Files = "downloader", []string{"o/m"}
 	hub := t.TempDir()
 	t.Setenv("HF_HUB_CACHE", hub)
 	t.Setenv("HF_TOKEN", "token")
 	t.Setenv("HTTPS_PROXY", "proxy")
-	write(t, filepath.Join(hub, "m/blobs/old"), "the user's")
-	must(t, os.MkdirAll(filepath.Join(hub, "m/snapshots/1"), 0o777))
-	must(t, os.Symlink("../../blobs/old", filepath.Join(hub, "m/snapshots/1/config")))
+	write(t, filepath.Join(hub, "models--o--m/blobs/old"), "the user's")
+	must(t, os.MkdirAll(filepath.Join(hub, "models--o--m/snapshots/1"), 0o777))
+	must(t, os.Symlink("../../blobs/old", filepath.Join(hub, "models--o--m/snapshots/1/config")))
 
 	plugin, err := host.AsPlugin(t.Context(), launch, sdk.Config{})
 	must(t, err)
@@ -282,7 +257,7 @@ func TestConfinedDownloadsGoToItsOwnCache(t *testing.T) {
 	if log := read(t, launch.Log); log != "the user's, fetched, writable: false\n" || variables != "proxy" {
 		t.Errorf("Prepare got the variables %q, and replay printed %q", variables, log)
 	}
-	if blobs, _ := os.ReadDir(filepath.Join(hub, "m/blobs")); len(blobs) != 1 {
+	if blobs, _ := os.ReadDir(filepath.Join(hub, "models--o--m/snapshots/1")); len(blobs) != 1 {
 		t.Errorf("the user's cache now has %v", blobs)
 	}
 }

@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -16,8 +14,7 @@ import (
 	"earlymark/harness/sdk"
 )
 
-// Description is what a plugin says of itself. Its Options are a map[string]any, never nil, and its
-// Files are absolute and sorted.
+// Description is what a plugin says of itself. Its Options are a map[string]any, never nil.
 type Description struct {
 	sdk.Description
 	// Prepares says that the plugin wants a Preparing process before any other work.
@@ -28,6 +25,22 @@ type Description struct {
 type ConfigError struct{ Message string }
 
 func (e *ConfigError) Error() string { return e.Message }
+
+// Describe asks the plugin what it is, in a process of its own.
+func (l Launch) Describe(ctx context.Context, config sdk.Config) (_ Description, err error) {
+	if l.View == nil {
+		if l, err = l.Scan(config, nil); err != nil {
+			return Description{}, err
+		}
+	}
+	l.Phase, l.ModelDir, l.Network = Describing, "", false
+	p, err := Start(ctx, l)
+	if err != nil {
+		return Description{}, err
+	}
+	defer p.Close()
+	return p.Describe(ctx, config)
+}
 
 // Describe asks the plugin what it is, and refuses options that it does not list.
 func (p *Process) Describe(ctx context.Context, config sdk.Config) (Description, error) {
@@ -49,7 +62,8 @@ func (p *Process) Describe(ctx context.Context, config sdk.Config) (Description,
 	}
 	d := Description{Prepares: reply.Prepares, Description: sdk.Description{
 		Name: printable(reply.Name), Version: printable(reply.Version), Options: options,
-		Trains: reply.Trains, TrainingOptions: reply.TrainingOptions, Independent: reply.Independent, Files: p.resolve(reply.Files),
+		Trains: reply.Trains, TrainingOptions: reply.TrainingOptions, Independent: reply.Independent, Files: reply.Files,
+		ScoringOptions: reply.ScoringOptions, IgnoresSeed: reply.IgnoresSeed,
 		Schedule: sdk.Schedule{Kind: reply.ScheduleKind, Values: reply.ScheduleValues},
 	}}
 	for name, values := range reply.Grid {
@@ -73,19 +87,4 @@ func refuseUnknown(given, known map[string]any, plugin string) error {
 		return &ConfigError{fmt.Sprintf("unknown option %q (%s takes: %s)", name, plugin, takes)}
 	}
 	return nil
-}
-
-// resolve makes a plugin's files absolute. It drops devices and pipes, which have no end to hash.
-func (p *Process) resolve(files []string) []string {
-	var resolved []string
-	for _, file := range files {
-		if !filepath.IsAbs(file) {
-			file = filepath.Join(p.launch.Dir, file)
-		}
-		if info, err := os.Stat(file); err != nil || info.Mode().IsRegular() || info.IsDir() {
-			resolved = append(resolved, file)
-		}
-	}
-	slices.Sort(resolved)
-	return slices.Compact(resolved)
 }

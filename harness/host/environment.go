@@ -12,7 +12,7 @@ var (
 	harmless = []string{
 		"PATH", "HOME", "USER", "LOGNAME", "LANG", "LANGUAGE", "LC_*", "TZ", "XDG_CACHE_HOME", "XDG_DATA_HOME",
 		"LD_LIBRARY_PATH", "DYLD_LIBRARY_PATH", "JAVA_HOME", "R_LIBS*",
-		"VIRTUAL_ENV", "CONDA_PREFIX", "PYTHONPATH", "PYTHONHOME", "PYTHONUSERBASE", "PYENV_ROOT", "PYENV_VERSION",
+		"VIRTUAL_ENV", "CONDA_PREFIX", "MAMBA_ROOT_PREFIX", "PYTHONPATH", "PYTHONUSERBASE", "PYENV_ROOT", "PYENV_VERSION",
 		"GOROOT", "GOPATH", "GOMODCACHE", "GOFLAGS", "GOMAXPROCS", "GOMEMLIMIT", "GOGC", "GOTRACEBACK",
 		"*_NUM_THREADS", "TOKENIZERS_PARALLELISM", "PYTORCH_CUDA_ALLOC_CONF", "CUBLAS_WORKSPACE_CONFIG",
 		"*_VISIBLE_DEVICES", "CUDA_HOME", "CUDA_PATH", "CUDA_DEVICE_ORDER", "ROCM_PATH", "HSA_OVERRIDE_GFX_VERSION",
@@ -29,6 +29,7 @@ var (
 	// toScratch point tools that insist on writing somewhere at the scratch folder.
 	toScratch = []string{
 		"TMPDIR", "GOCACHE", "MPLCONFIGDIR", "NUMBA_CACHE_DIR", "TRITON_CACHE_DIR", "CUDA_CACHE_PATH", "HF_MODULES_CACHE",
+		"HF_XET_CACHE", "UV_CACHE_DIR", "TORCHINDUCTOR_CACHE_DIR",
 	}
 )
 
@@ -38,22 +39,25 @@ func (l Launch) environment() []string {
 		return os.Environ()
 	}
 	// A fixed hash seed keeps the order of Python's sets, and so the scores, the same in every process.
-	env := []string{"PYTHONUNBUFFERED=1", "PYTHONHASHSEED=0"}
-	patterns := slices.Concat(harmless, l.Env)
+	// uv cannot change an environment that is read-only.
+	env := []string{"PYTHONUNBUFFERED=1", "PYTHONHASHSEED=0", "UV_NO_SYNC=1"}
+	patterns := slices.Concat(harmless, l.Env, l.Secrets)
 	if l.online() {
 		patterns = append(patterns, forNetwork...)
 	}
 	if l.Bundled {
 		patterns = append(patterns, forBundled...)
 	}
-	for _, entry := range os.Environ() {
-		name, _, _ := strings.Cut(entry, "=")
-		if slices.ContainsFunc(patterns, func(pattern string) bool { ok, _ := path.Match(pattern, name); return ok }) {
-			env = append(env, entry)
-		}
-	}
-	if !l.online() {
+	if env = append(env, variables(patterns)...); !l.online() {
 		env = append(env, "HF_HUB_OFFLINE=1") // or each look-up in the cache first waits for the hub
 	}
 	return env
+}
+
+// variables gives those of ours whose names match, as NAME=VALUE.
+func variables(patterns []string) []string {
+	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return !slices.ContainsFunc(patterns, func(pattern string) bool { ok, _ := path.Match(pattern, name); return ok })
+	})
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"strings"
 	"time"
 	"unicode"
@@ -20,19 +19,26 @@ type Failure struct {
 	Cause string
 	Log   string   // the log file, if there is one
 	Tail  []string // the last lines of the log
+	// Advice says what to do where confinement seems to be the cause.
+	Advice string
 }
 
 func (f *Failure) Error() string {
 	text := f.Cause
 	switch {
 	case len(f.Tail) == 0:
-		return text
 	case f.Log != "":
 		text += "; its log is " + f.Log + " and ends:"
 	default:
 		text += "; its output ends:"
 	}
-	return text + "\n  | " + strings.Join(f.Tail, "\n  | ")
+	for _, line := range f.Tail {
+		text += "\n  | " + line
+	}
+	if f.Advice != "" {
+		text += "\n  hint: " + f.Advice
+	}
+	return text
 }
 
 // overdue is why the host gave up on a slow plugin.
@@ -45,19 +51,13 @@ func (o *overdue) Error() string {
 	return fmt.Sprintf("the plugin did not %s within %v", o.what, o.limit)
 }
 
-// refusedAccess matches what the system tells a plugin that meets its confinement.
-var refusedAccess = regexp.MustCompile(`(?i)permission denied|read-only file system|no such file|network is unreachable|name resolution|no such host|unable to open`)
-
-const confinementHint = " (it is confined: it cannot read the campaign's data or results, writes only to its model " +
-	"folder and $TMPDIR, and has the network only in Prepare or with network = true)"
-
 // fail kills the plugin, so that its log is complete, and reports the cause.
 func (p *Process) fail(format string, args ...any) error {
 	p.box.Stop()
 	failure := &Failure{Cause: fmt.Sprintf(format, args...), Log: p.launch.Log}
 	failure.Tail = p.log.end(failure.Cause)
-	if p.box.Confined && !p.launch.Bundled && refusedAccess.MatchString(failure.Error()) {
-		failure.Cause += confinementHint
+	if p.box.Confined && !p.launch.Bundled {
+		failure.Advice = printable(p.launch.View.Advice(strings.Join(append(failure.Tail, failure.Cause), "\n")))
 	}
 	p.giveUp(failure)
 	return failure

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"earlymark/harness/host/internal/sandbox"
+	"earlymark/harness/view"
 )
 
 // Phase is what a process is started for, which decides what it may touch.
@@ -27,20 +28,26 @@ type Launch struct {
 	// Args is the command, and Dir the folder where it starts.
 	Args []string
 	Dir  string
+	// OwnDir says that Dir is the plugin's own folder, wherever its command lies.
+	OwnDir bool
 	// Bundled marks a child of our own binary. It gets the lasting cache, and runs even where the
 	// system cannot confine it.
 	Bundled bool
 	Phase   Phase
-	// Hidden are files and folders that the plugin must not read, list or stat into.
-	Hidden []string
-	// ModelDir may lie in a hidden folder. It is writable in Training and read-only otherwise.
+	// Files are the paths that the user adds to the view, and Site is where the campaign's own lie.
+	Files []string
+	Site  *view.Site
+	// View is all that the plugin can read; see [Launch.Scan]. Without one, it sees what the launch names.
+	View *view.View
+	// ModelDir is writable in Training and read-only otherwise.
 	ModelDir string
 	// Network grants the network, which Preparing has in any case.
 	Network bool
 	// Unconfined runs the plugin with all the user's rights. Limits still hold.
 	Unconfined bool
 	// Env names variables to pass on besides the harmless ones that every plugin gets.
-	Env []string
+	// Secrets does the same, but the values are no part of the view's key.
+	Env, Secrets []string
 	// Memory limits the plugin and its children, in bytes. The default is 80% of the machine's.
 	Memory int64
 	// Timeout limits one round. The default is an hour.
@@ -58,6 +65,8 @@ type Launch struct {
 type Usage struct {
 	Wall, CPU  time.Duration
 	PeakMemory int64 // resident bytes; 0 where the system does not tell
+	// Cached says that the plugin took some of its work from its cache.
+	Cached bool
 }
 
 // ErrCannotConfine is in the error of [Start] for an outside plugin where the system offers no

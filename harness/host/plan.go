@@ -1,101 +1,84 @@
 package host
 
 import (
-	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"earlymark/harness/host/internal/sandbox"
+	"earlymark/harness/sdk"
+	"earlymark/harness/view"
 )
+
+// Scan returns the launch with the view that the plugin has under a config. Its description, which
+// may be nil, adds to that.
+func (l Launch) Scan(config sdk.Config, d *Description) (_ Launch, err error) {
+	r := view.Request{
+		Command: l.Args, Dir: l.Dir, OwnDir: l.OwnDir, Bundled: l.Bundled, Unconfined: l.Unconfined,
+		Files: l.Files, Options: config.Options, Env: variables(l.Env), Secrets: variables(l.Secrets),
+	}
+	if d != nil {
+		options, _ := d.Options.(map[string]any)
+		r.Described = &view.Described{Files: d.Files, Options: options, Prepares: d.Prepares}
+	}
+	l.View, err = l.Site.Scan(r)
+	return l, err
+}
+
+// modelPlace is where a confined plugin finds its model: the same in every step, and apart from the results.
+const modelPlace = "/run/model"
 
 // plan turns the launch into a sandbox's specification, and makes the folders that it names.
 func (p *Process) plan() (spec sandbox.Spec, err error) {
 	l := &p.launch
-	l.Dir = realPath(l.Dir)
+	if l.View == nil {
+		if *l, err = l.Scan(sdk.Config{}, nil); err != nil {
+			return spec, err
+		}
+	}
+	v := l.View
 	spec = sandbox.Spec{
-		Args: slices.Clone(l.Args), Dir: l.Dir, Env: l.environment(),
+		Args: append([]string{v.Program}, l.Args[1:]...), Dir: v.Dir, Env: append(l.environment(), v.Env...),
 		ScratchVariables: toScratch, Memory: l.Memory,
 	}
-	if spec.Args[0], err = findProgram(l.Args[0], l.Dir); err != nil {
-		return spec, err
-	}
-	rules := sandbox.Rules{Network: l.online()}
-	// grant gives the plugin a folder: to write, which makes it, or to read, if it is there.
-	grant := func(dir string, write bool) error {
-		if write {
-			if err := os.MkdirAll(dir, 0o777); err != nil {
-				return err
-			}
-			rules.Writable = append(rules.Writable, realPath(dir))
-		} else if exists(dir) {
-			rules.ReadOnly = append(rules.ReadOnly, realPath(dir))
+	rules := sandbox.Rules{ReadOnly: slices.Clone(v.Paths), Links: v.Links, Network: l.online()}
+	// grant gives the plugin a folder to write.
+	grant := func(dir string) (string, error) {
+		err := os.MkdirAll(dir, 0o777)
+		if err == nil {
+			rules.Writable = append(rules.Writable, view.Real(dir))
 		}
-		return nil
+		return view.Real(dir), err
 	}
-	if l.ModelDir != "" {
-		if err := grant(l.ModelDir, l.Phase == Training); err != nil {
+	switch {
+	case l.ModelDir == "":
+	case l.Phase == Training:
+		if l.ModelDir, err = grant(l.ModelDir); err != nil {
 			return spec, err
-		}
-		l.ModelDir = realPath(l.ModelDir)
-	}
-	hidden := slices.Concat(l.Hidden, credentials())
-	switch ours := ourCache(); {
-	case ours == "":
-	case l.Bundled:
-		if cache := filepath.Join(ours, "plugins"); grant(cache, true) == nil {
-			p.cache = realPath(cache)
 		}
 	default:
-		hidden = append(hidden, ours) // embeddings of the test posts lie there
-		own := downloadsOf(*l, ours)
-		if err := grant(own, l.Phase == Preparing); err != nil {
-			return spec, err
-		}
-		if l.Phase == Preparing {
-			mirror(hubCache(), own)
-		}
-		if exists(own) {
-			spec.Env = append(spec.Env, downloadVariables(realPath(own))...)
+		l.ModelDir = view.Real(l.ModelDir)
+		rules.ReadOnly = append(rules.ReadOnly, l.ModelDir)
+	}
+	if !l.Bundled && !l.Unconfined && l.ModelDir != "" && !slices.Contains(v.Paths, l.ModelDir) {
+		rules.Elsewhere, l.ModelDir = map[string]string{l.ModelDir: modelPlace}, modelPlace
+	}
+	if l.Bundled && view.Cache() != "" {
+		if cache, err := grant(filepath.Join(view.Cache(), "plugins")); err == nil {
+			// The driver compiles kernels for a GPU newer than the runtime, which takes minutes.
+			p.cache, spec.Env = cache, append(spec.Env, "CUDA_CACHE_PATH="+filepath.Join(cache, "cuda"))
+			spec.ScratchVariables = slices.DeleteFunc(slices.Clone(toScratch), func(name string) bool { return name == "CUDA_CACHE_PATH" })
 		}
 	}
+	if l.Phase == Preparing && v.Downloads != "" {
+		if err := v.MakeDownloads(); err != nil {
+			return spec, err
+		}
+		rules.ReadOnly = slices.DeleteFunc(rules.ReadOnly, func(path string) bool { return sandbox.Within(path, v.Downloads) })
+		rules.Writable = append(rules.Writable, v.Downloads)
+	}
 	if !l.Unconfined && !l.ownDownload() {
-		rules.Hidden, rules.Sockets = l.widen(hidden, spec.Args), sandbox.Sockets()
 		spec.Confine = &rules
 	}
 	return spec, nil
-}
-
-// realPath is absolute and free of symbolic links, as far as the path exists.
-func realPath(path string) string {
-	path, _ = filepath.Abs(path)
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		return real
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(realPath(parent), filepath.Base(path))
-	}
-	return path
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
-func findProgram(name, dir string) (string, error) {
-	path, remedy := name, "install it, or give its path, such as ./"+name
-	if strings.ContainsRune(name, filepath.Separator) {
-		remedy = "build it first, or make it executable; the path is relative to " + dir
-		if !filepath.IsAbs(name) {
-			path = filepath.Join(dir, name)
-		}
-	}
-	path, err := exec.LookPath(path)
-	if err != nil {
-		return "", fmt.Errorf("cannot find a program %q (%s)", name, remedy)
-	}
-	return path, nil
 }

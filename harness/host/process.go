@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/hashicorp/go-plugin"
@@ -19,6 +20,7 @@ type Process struct {
 	started time.Time
 	log     *log
 	cache   string
+	cached  atomic.Bool
 	box     *sandbox.Box
 	client  *plugin.Client
 	service wire.PluginClient
@@ -74,6 +76,12 @@ func (p *Process) startBox(spec sandbox.Spec) (*sandbox.Box, error) {
 // Confined reports whether the plugin runs in confinement.
 func (p *Process) Confined() bool { return p.box.Confined }
 
+// Usage is what the plugin has consumed so far. It may be called while a call is under way.
+func (p *Process) Usage() Usage {
+	cpu := time.Duration(p.box.Ticks()) * 10 * time.Millisecond
+	return Usage{Wall: time.Since(p.started), CPU: cpu, PeakMemory: p.box.PeakMemory(), Cached: p.cached.Load()}
+}
+
 // Close ends the plugin and all its children, and completes its log. It may be called again.
 func (p *Process) Close() Usage {
 	p.closing.Do(func() {
@@ -86,7 +94,7 @@ func (p *Process) Close() Usage {
 		}
 		if p.box != nil {
 			exit := p.box.Stop()
-			p.usage = Usage{Wall: time.Since(p.started), CPU: exit.CPU, PeakMemory: exit.PeakMemory}
+			p.usage = Usage{Wall: time.Since(p.started), CPU: exit.CPU, PeakMemory: exit.PeakMemory, Cached: p.cached.Load()}
 		}
 		p.giveUp(errors.New("the plugin was closed"))
 		if p.client != nil {

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -30,11 +29,6 @@ func TestPythonDescribes(t *testing.T) {
 	must(t, err)
 	if got := fmt.Sprint(d.Name, d.Options, d.Prepares, d.Trains, d.Schedule, d.Grid); got != "mirrormap[answer:list size:2] false true {exponential map[c:8 max:3 min:1]} map[c:[1 2]]" {
 		t.Errorf("got %s", got)
-	}
-	for _, file := range []string{"/mirror.py", "/imported_late.py", "/imported_by_name.py", "/weights.json", "/lexicon.txt", "/grpc/__init__.py", "/earlymark/_serve.py"} {
-		if !slices.ContainsFunc(d.Files, func(path string) bool { return strings.HasSuffix(path, file) }) {
-			t.Errorf("the files lack %s", file)
-		}
 	}
 	_, err = p.Describe(t.Context(), sdk.Config{Task: sdk.Early, Options: sdk.Options{"size": -1}})
 	if refusal, ok := errors.AsType[*host.ConfigError](err); !ok || refusal.Message != "size must not be negative" {

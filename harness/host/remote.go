@@ -11,7 +11,7 @@ import (
 // are set for each call.
 func AsPlugin(ctx context.Context, launch Launch, config sdk.Config) (sdk.Plugin, error) {
 	r := remote{ctx, launch}
-	d, err := r.describe(config)
+	d, err := r.launch.Describe(ctx, config)
 	if d.Prepares {
 		return preparingRemote{r}, err
 	}
@@ -23,27 +23,25 @@ type remote struct {
 	launch Launch
 }
 
-func (r remote) start(ctx context.Context, phase Phase, modelDir string) (*Process, error) {
+func (r remote) start(ctx context.Context, config sdk.Config, phase Phase, modelDir string) (*Process, error) {
+	d, err := r.launch.Describe(ctx, config)
+	if err == nil {
+		r.launch, err = r.launch.Scan(config, &d)
+	}
+	if err != nil {
+		return nil, err
+	}
 	r.launch.Phase, r.launch.ModelDir = phase, modelDir
 	return Start(ctx, r.launch)
 }
 
-func (r remote) describe(config sdk.Config) (Description, error) {
-	p, err := r.start(r.ctx, Describing, "")
-	if err != nil {
-		return Description{}, err
-	}
-	defer p.Close()
-	return p.Describe(r.ctx, config)
-}
-
 func (r remote) Describe(config sdk.Config) (sdk.Description, error) {
-	d, err := r.describe(config)
+	d, err := r.launch.Describe(r.ctx, config)
 	return d.Description, err
 }
 
 func (r remote) Train(ctx context.Context, training sdk.Training) error {
-	p, err := r.start(ctx, Training, training.ModelDir)
+	p, err := r.start(ctx, training.Config, Training, training.ModelDir)
 	if err != nil {
 		return err
 	}
@@ -53,7 +51,7 @@ func (r remote) Train(ctx context.Context, training sdk.Training) error {
 
 // Load returns a Scorer that the caller must close as an io.Closer.
 func (r remote) Load(ctx context.Context, setup sdk.Setup) (sdk.Scorer, error) {
-	p, err := r.start(ctx, Replaying, setup.ModelDir)
+	p, err := r.start(ctx, setup.Config, Replaying, setup.ModelDir)
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +72,7 @@ func (s remoteScorer) Close() error {
 type preparingRemote struct{ remote }
 
 func (r preparingRemote) Prepare(ctx context.Context, config sdk.Config, progress sdk.Progress) error {
-	p, err := r.start(ctx, Preparing, "")
+	p, err := r.start(ctx, config, Preparing, "")
 	if err != nil {
 		return err
 	}

@@ -16,11 +16,24 @@ func (s Shard) holds(subject collection.Subject) bool {
 	return s.Whole() || subject.Number%s.Count == s.Index
 }
 
-// Merge joins the finished traces of all of a collection's shards, in order, into the trace that a
+// Posts counts the shard's posts in a collection.
+func (s Shard) Posts(c *collection.Collection) (posts int) {
+	for _, subject := range c.Subjects {
+		if s.holds(subject) {
+			posts += len(subject.Posts)
+		}
+	}
+	return posts
+}
+
+// Merge joins the traces of all of a collection's shards, in order, into the trace that a
 // whole replay gives.
 func Merge(c *collection.Collection, shards []*trace.Trace) *trace.Trace {
 	whole := trace.New(len(c.Subjects), shards[0].Classes)
-	whole.Rounds, whole.Finished = c.Rounds(), true
+	whole.Finished = true
+	for _, shard := range shards {
+		whole.Rounds, whole.Finished = max(whole.Rounds, shard.Rounds), whole.Finished && shard.Finished
+	}
 	for i, s := range c.Subjects {
 		whole.Subjects[i] = shards[s.Number%len(shards)].Subjects[i]
 	}

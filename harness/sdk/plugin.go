@@ -72,13 +72,19 @@ type Description struct {
 	// TrainingOptions names the options that only training reads. A run that brings its model folder
 	// may not change them.
 	TrainingOptions []string
+	// ScoringOptions names the options that only scoring reads. Training gets their defaults, so
+	// runs that differ in nothing else share a model.
+	ScoringOptions []string
+	// IgnoresSeed says that nothing is random. The plugin then gets the seed 0, so runs that differ
+	// only in seed share their work.
+	IgnoresSeed bool
 	// Schedule turns scores into alerts unless the run overrides or tunes it.
 	Schedule Schedule
 	// Grid lists, by schedule parameter, the values that tuning tries. What it leaves out is derived
 	// from the scores.
 	Grid map[string][]float64
-	// Files are those that the scores depend on besides the command and the model folder. A change
-	// in any of them makes the harness run the plugin again.
+	// Files are those that the plugin reads in a folder that it shares with the campaign, where it
+	// would otherwise see only its code.
 	Files []string
 	// Independent promises that a subject's scores depend on that subject's posts alone, which lets
 	// a replay be split into shards.
@@ -106,6 +112,9 @@ type Setup struct {
 	ScratchDir string
 	// CacheDir is writable and lasts between runs. Only bundled plugins get one.
 	CacheDir string
+	// UsedCache is to be called when CacheDir has spared the plugin work, so that boards mark its
+	// cost. It is nil outside the harness.
+	UsedCache func()
 	// Threads is how many cores the plugin should use. Scores must not depend on it.
 	Threads int
 }

@@ -11,6 +11,7 @@ import (
 	"runtime/debug"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"github.com/hashicorp/go-hclog"
 	"github.com/hashicorp/go-plugin"
@@ -50,6 +51,7 @@ type server struct {
 	plugin        Plugin
 	scorer        Scorer
 	restoreOutput func()
+	cached        atomic.Bool
 }
 
 // call runs the author's code, and turns its error or panic into a status with the given code.
@@ -83,6 +85,7 @@ func (s *server) Describe(_ context.Context, config *wire.Config) (*wire.Descrip
 			Name: d.Name, Version: d.Version, Options: string(options), Prepares: prepares, Trains: d.Trains,
 			ScheduleKind: d.Schedule.Kind, ScheduleValues: d.Schedule.Values,
 			Grid: map[string]*wire.Values{}, Files: d.Files, Independent: d.Independent, TrainingOptions: d.TrainingOptions,
+			ScoringOptions: d.ScoringOptions, IgnoresSeed: d.IgnoresSeed,
 		}
 		for name, values := range d.Grid {
 			reply.Grid[name] = &wire.Values{Values: values}
@@ -112,15 +115,22 @@ func (s *server) Train(stream wire.Plugin_TrainServer) error {
 		if err != nil {
 			return err
 		}
-		training.Progress = progressTo(stream.Send)
-		return trainer.Train(stream.Context(), training)
+		training.Progress, training.UsedCache = progressTo(stream.Send), s.usedCache
+		if err := trainer.Train(stream.Context(), training); err != nil || !s.cached.Load() {
+			return err
+		}
+		return stream.Send(&wire.Progress{Cached: true})
 	})
 }
 
-func (s *server) Load(ctx context.Context, setup *wire.Setup) (*wire.Loaded, error) {
+func (s *server) usedCache() { s.cached.Store(true) }
+
+func (s *server) Load(ctx context.Context, request *wire.Setup) (*wire.Loaded, error) {
 	return &wire.Loaded{}, s.call(codes.Unknown, func() (err error) {
+		setup := decodeSetup(request)
+		setup.UsedCache = s.usedCache
 		// The scorer outlives this call, and may have kept its context.
-		s.scorer, err = s.plugin.Load(context.WithoutCancel(ctx), decodeSetup(setup))
+		s.scorer, err = s.plugin.Load(context.WithoutCancel(ctx), setup)
 		return err
 	})
 }
@@ -140,7 +150,7 @@ func (s *server) Score(stream wire.Plugin_ScoreServer) error {
 			if err != nil {
 				return err
 			}
-			if err := stream.Send(&wire.Answer{Scores: answer.Scores, Alerts: answer.Alerts}); err != nil {
+			if err := stream.Send(&wire.Answer{Scores: answer.Scores, Alerts: answer.Alerts, Cached: s.cached.Load()}); err != nil {
 				return err
 			}
 		}

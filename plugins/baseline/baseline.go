@@ -83,7 +83,7 @@ func (Plugin) Describe(config sdk.Config) (sdk.Description, error) {
 	return sdk.Description{
 		Name: "baseline", Version: o.Model + "." + m.version, Options: o,
 		Trains: m.train != nil, TrainingOptions: []string{"model", "c"},
-		Schedule: m.schedule, Grid: m.grid, Independent: true,
+		Schedule: m.schedule, Grid: m.grid, Independent: true, IgnoresSeed: o.Model != "random",
 	}, err
 }
 

@@ -46,6 +46,9 @@ func openEmbedder(setup sdk.Setup) (*embedder, error) {
 	// The cache goes by token ids, so the tokenizer and the options that shape a text need no part here.
 	identity := fmt.Sprintln("last four layers", pretrained.Version, o.Precision, o.Device, e.digest, string(config))
 	e.cache, err = embedcache.Open(cmp.Or(setup.CacheDir, setup.ScratchDir), identity, e.model.Width, e.encode)
+	if err == nil {
+		e.cache.OnReuse = setup.UsedCache
+	}
 	return e, err
 }
 

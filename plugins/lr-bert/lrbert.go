@@ -57,7 +57,7 @@ func (Plugin) Describe(config sdk.Config) (sdk.Description, error) {
 	logits := []float64{-5, -4, -3, -2, -1, 0, 1, 2, 3, 4}
 	return sdk.Description{
 		Name: "lr-bert", Version: version + "." + pretrained.Version, Options: o,
-		Trains: true, TrainingOptions: []string{"c"}, Files: files, Independent: true,
+		Trains: true, TrainingOptions: []string{"c"}, Files: files, Independent: true, IgnoresSeed: true,
 		// The paper's schedule for ERDE5, and its grid.
 		Schedule: sdk.Schedule{Kind: "exponential", Values: map[string]float64{"min": -3, "max": 3, "c": 8}},
 		Grid:     map[string][]float64{"min": logits, "max": logits, "c": {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 15, 20, 30, 40, 50}},

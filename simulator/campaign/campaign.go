@@ -5,6 +5,7 @@
 package campaign
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -23,20 +24,48 @@ type Campaign struct {
 	Path, Dir string
 	Task      task.Task
 	Seed      int64
-	RankBy    string
-	Params    metrics.Params
+	// Seeds, if not nil, repeats everything under each. Seed is then the first.
+	Seeds  []int64
+	RankBy string
+	Params metrics.Params
 	// Classes names the classes where no training set does.
 	Classes []string
 	// Holdout is the share of training subjects kept for tuning; 0 with a validation set.
 	Holdout float64
+	// Folds, if not 0, is how many parts of the training subjects are held out in turn.
+	Folds int
+	// Overlap says what to do with subjects that are in two sets.
+	Overlap string
 	// TuneOnTrain tunes each run on the subjects that it trained on.
 	TuneOnTrain bool
 
-	Train, Validation *Set // nil if there is none
-	Tests             []Set
-	Runs              []Run
+	Trains, Tests []Set
+	Validation    *Set // nil if there is none
+	// Runs are the chosen ones among All.
+	Runs, All []Run
 	// Names are those of all the file's runs, whichever are kept.
 	Names []string
+}
+
+// The values of Overlap.
+const (
+	RefuseOverlap = "refuse"
+	DropOverlap   = "drop"
+	AllowOverlap  = "allow"
+)
+
+// The limits on seeds and folds.
+const (
+	maxSeeds = 100
+	maxFolds = 100
+)
+
+// AllSeeds lists the seeds that the campaign runs under.
+func (c *Campaign) AllSeeds() []int64 {
+	if c.Seeds == nil {
+		return []int64{c.Seed}
+	}
+	return c.Seeds
 }
 
 // maxFile is the limit on a campaign file, in bytes.
@@ -74,25 +103,20 @@ func (c *Campaign) read(top *section, order crossOrder) error {
 	c.Seed = top.whole("seed", 1)
 	c.RankBy = top.text("rank_by", c.Task.RankBy)
 	c.Classes = top.texts("classes")
-	holdoutGiven := top.has("holdout")
+	c.Seeds, c.Folds = one(top, "seeds", nil, listOf(as[int64]), "a list of whole numbers"), int(top.whole("folds", 0))
+	c.Overlap = top.choice("overlap", RefuseOverlap, DropOverlap, AllowOverlap)
 	c.Holdout = top.share("holdout", 0.2)
 	c.TuneOnTrain = top.choice("tune_on", "validation", "train") == "train"
-	rules, train, validation := top.table("metrics"), top.table("train"), top.table("validation")
-	tests, runs := top.tables("test"), top.tables("run")
+	rules, validation := top.table("metrics"), top.table("validation")
+	trains, tests, runs := top.tables("train"), top.tables("test"), top.tables("run")
 	if err := top.done(); err != nil {
 		return err
 	}
 	if err := c.readParams(rules); err != nil {
 		return fmt.Errorf("[metrics]: %w", err)
 	}
-	if err := c.readSets(train, validation, tests); err != nil {
+	if err := cmp.Or(c.readSets(trains, validation, tests), c.checkSplits(top)); err != nil {
 		return err
-	}
-	if c.Validation != nil || !c.Task.Rounds {
-		if holdoutGiven && c.Holdout > 0 {
-			return errors.New("holdout is for early detection without a [validation] set; remove it")
-		}
-		c.Holdout = 0
 	}
 	if err := c.readRuns(runs, order); err != nil {
 		return err
@@ -103,6 +127,33 @@ func (c *Campaign) read(top *section, order crossOrder) error {
 		return fmt.Errorf("rank_by: %w", err)
 	}
 	c.RankBy = measure.Name
+	return nil
+}
+
+// checkSplits refuses two ways of saying what is held out, or under which seed.
+func (c *Campaign) checkSplits(top *section) error {
+	holdout := top.has("holdout") && c.Holdout > 0
+	grouped := slices.ContainsFunc(c.Trains, func(set Set) bool { return set.Groups != "" })
+	switch {
+	case top.has("seeds") && top.has("seed"):
+		return errors.New("has both seed and seeds; remove one")
+	case top.has("seeds") && (len(c.Seeds) == 0 || len(c.Seeds) > maxSeeds || len(slices.Compact(slices.Sorted(slices.Values(c.Seeds)))) < len(c.Seeds)):
+		return fmt.Errorf("seeds must list from 1 to %d different numbers", maxSeeds)
+	case top.has("folds") && (c.Folds < 2 || c.Folds > maxFolds):
+		return fmt.Errorf("folds must be from 2 to %d", maxFolds)
+	case c.Folds > 0 && c.Trains == nil:
+		return errors.New("folds divides the training subjects; add a [train] set")
+	case c.Folds > 0 && (holdout || c.Validation != nil || c.TuneOnTrain):
+		return errors.New(`folds takes the place of holdout, [validation] and tune_on = "train"; remove one or the other`)
+	case grouped && c.Folds == 0:
+		return errors.New("groups keeps related subjects in one fold; add folds = 5")
+	case holdout && (c.Validation != nil || !c.Task.Rounds):
+		return errors.New("holdout is for early detection without a [validation] set; remove it")
+	}
+	if c.Validation != nil || !c.Task.Rounds || c.Folds > 0 {
+		c.Holdout = 0
+	}
+	c.Seed = c.AllSeeds()[0]
 	return nil
 }
 
@@ -133,6 +184,6 @@ func (c *Campaign) Keep(names []string) error {
 			return c.Errorf("has no run %q (it has: %s)", name, textfile.Some(c.Names))
 		}
 	}
-	c.Runs = slices.DeleteFunc(c.Runs, func(run Run) bool { return !slices.Contains(names, run.Name) && !slices.Contains(names, run.group) })
+	c.Runs = slices.DeleteFunc(slices.Clone(c.Runs), func(run Run) bool { return !slices.Contains(names, run.Name) && !slices.Contains(names, run.group) })
 	return nil
 }

@@ -6,14 +6,18 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
 	"time"
 
 	"github.com/dustin/go-humanize"
 
+	"earlymark/harness/combine"
 	"earlymark/harness/metrics"
 	"earlymark/harness/schedule"
 	"earlymark/harness/sdk"
+	"earlymark/harness/textfile"
 	"earlymark/harness/tune"
 	"earlymark/simulator/result"
 )
@@ -25,6 +29,12 @@ type Run struct {
 	Plugin  string
 	Command []string
 	Options sdk.Options
+	// Dir, if set, is the plugin's own folder, where it starts. Files are further paths that it may read.
+	Dir   string
+	Files []string
+	// Combine names the runs that this one is made of, in place of a plugin.
+	Combine []string
+	Method  combine.Method
 	// Seed is nil where the campaign's applies.
 	Seed *int64
 	// Trained is a model folder to use in place of training.
@@ -43,8 +53,9 @@ type Run struct {
 	Timeout time.Duration
 	Memory  int64
 	Network bool
-	// Env names the variables that the plugin gets besides the harmless ones.
-	Env []string
+	// Env names the variables that the plugin gets besides the harmless ones. The values of Secrets are
+	// no part of any key.
+	Env, Secrets []string
 
 	// Axes are the crossed values that the run stands for, and group is the name it was crossed from.
 	Axes  []result.Axis
@@ -77,6 +88,29 @@ func (c *Campaign) readRuns(tables []map[string]any, order crossOrder) error {
 			c.Runs, c.Names = append(c.Runs, run), append(c.Names, run.Name)
 		}
 	}
+	c.All = c.Runs
+	for _, run := range c.Runs {
+		if err := c.checkMembers(run, nil); err != nil {
+			return fmt.Errorf("run %q: %w", run.Name, err)
+		}
+	}
+	return nil
+}
+
+// checkMembers refuses a combination of runs that are not there, or that lead back to it.
+func (c *Campaign) checkMembers(run Run, above []string) error {
+	for i, name := range run.Combine {
+		at := slices.Index(c.Names, name)
+		switch {
+		case at < 0:
+			return fmt.Errorf("combine: there is no run %q (there are: %s)", name, textfile.Some(c.Names))
+		case slices.Contains(above, name) || name == run.Name || slices.Contains(run.Combine[:i], name):
+			return fmt.Errorf("combine: %q would be in it twice, or be a part of itself", name)
+		}
+		if err := c.checkMembers(c.All[at], append(slices.Clip(above), run.Name)); err != nil {
+			return err
+		}
+	}
 	return nil
 }
 
@@ -89,7 +123,24 @@ func (c *Campaign) readRun(s *section) (Run, error) {
 		Tune: s.text("tune", ""), Kinds: s.texts("kinds"), Grid: readGrid(s),
 		Timeout: one(s, "timeout", 0, asDuration, `a time in quotes, such as "30s" or "5m"`),
 		Memory:  one(s, "memory", 0, asBytes, `a size in quotes, such as "8GB"`),
-		Network: s.flag("network"), Env: s.texts("env"),
+		Network: s.flag("network"), Env: s.texts("env"), Secrets: s.texts("secrets"),
+		Dir: c.resolve(s, s.text("dir", "")), Files: s.texts("files"), Combine: s.texts("combine"),
+	}
+	for i, path := range run.Files {
+		run.Files[i], _ = filepath.Abs(c.resolve(s, path)) // it fails only without a working folder
+	}
+	if method := s.text("method", combine.Methods[0].Name); run.Combine != nil {
+		var err error
+		if run.Method, err = combine.Find(method); err != nil {
+			s.failf("%w", err)
+		}
+		for _, key := range []string{"plugin", "command", "options", "trained", "train_subjects", "undersample", "seed", "dir", "files", "env", "secrets", "network", "timeout", "memory"} {
+			if s.has(key) {
+				s.failf("is made of other runs, so %s would do nothing; remove it", key)
+			}
+		}
+	} else if s.has("method") {
+		s.failf(`method is for a run with combine = ["…"]`)
 	}
 	if s.has("seed") {
 		run.Seed = new(s.whole("seed", 0))
@@ -124,8 +175,14 @@ func (c *Campaign) checkSystem(run Run) error {
 	switch {
 	case run.Plugin != "" && len(run.Command) > 0:
 		return errors.New("has both plugin and command; remove one")
-	case run.Plugin == "" && len(run.Command) == 0 && run.Trained == "":
-		return errors.New(`needs plugin = "…" for a bundled plugin, or command = ["…"] for your own`)
+	case run.Plugin == "" && len(run.Command) == 0 && run.Trained == "" && len(run.Combine) == 0:
+		return errors.New(`needs plugin = "…" for a bundled plugin, command = ["…"] for your own, or combine = ["…"]`)
+	case len(run.Command) == 0 && (run.Dir != "" || run.Files != nil):
+		return errors.New(`dir and files are for a plugin of your own, with command = ["…"]`)
+	case run.Dir != "" && !isFolder(run.Dir):
+		return fmt.Errorf("dir: there is no folder %s", run.Dir)
+	case slices.ContainsFunc(run.Secrets, func(name string) bool { return slices.Contains(run.Env, name) }):
+		return errors.New("has a variable under both env and secrets; remove one")
 	case len(run.Command) > 0 && run.Command[0] == "":
 		return errors.New("the command's first word must name a program")
 	case err != nil:
@@ -140,6 +197,11 @@ func (c *Campaign) checkSystem(run Run) error {
 	return nil
 }
 
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
 func (c *Campaign) checkTuning(run Run) error {
 	switch {
 	case !c.Task.Rounds && (run.Tune != "" || run.Schedule.Values != nil):
@@ -150,9 +212,11 @@ func (c *Campaign) checkTuning(run Run) error {
 		return errors.New("has both kinds and a schedule's kind; remove one")
 	case run.Tune == "":
 		return nil
-	case c.Train == nil && (c.Validation == nil || c.TuneOnTrain):
+	case run.Combine != nil && c.TuneOnTrain:
+		return errors.New(`a combination cannot be tuned with tune_on = "train"; use folds = 5`)
+	case c.Trains == nil && (c.Validation == nil || c.TuneOnTrain):
 		return errors.New("tuning never uses a test set; add a [validation] or [train] set")
-	case c.Validation == nil && c.Holdout == 0 && !c.TuneOnTrain:
+	case c.Validation == nil && c.Holdout == 0 && c.Folds == 0 && !c.TuneOnTrain:
 		return errors.New(`with holdout = 0 there is nothing to tune on; add a [validation] set, or tune_on = "train"`)
 	}
 	return nil

@@ -45,7 +45,7 @@ func (s *section) has(key string) bool {
 // done reports an unknown key first, since a misspelt one causes other faults.
 func (s *section) done() error {
 	for _, key := range slices.Sorted(maps.Keys(s.values)) {
-		if !slices.Contains(s.known, key) && slices.Contains([]string{"task", "rank_by", "holdout", "tune_on", "classes", "organiser_token"}, key) {
+		if !slices.Contains(s.known, key) && slices.Contains([]string{"task", "rank_by", "holdout", "folds", "seeds", "overlap", "tune_on", "classes", "organiser_token"}, key) {
 			return fmt.Errorf("%s belongs at the top of the file, above the first [table]", key)
 		}
 		if !slices.Contains(s.known, key) {

@@ -23,6 +23,8 @@ type Set struct {
 	Source collection.Source
 	// Synth, if set, generates the collection in place of Source.
 	Synth *synth.Options
+	// Groups, if set, is a file that names the related subjects of a training set.
+	Groups string
 }
 
 // Load reads or generates the collection.
@@ -35,13 +37,10 @@ func (s Set) Load() (*collection.Collection, error) {
 
 // Sets lists the training and validation sets, where there are any, and then the test sets.
 func (c *Campaign) Sets() []Set {
-	var sets []Set
-	for _, set := range []*Set{c.Train, c.Validation} {
-		if set != nil {
-			sets = append(sets, *set)
-		}
+	if c.Validation == nil {
+		return slices.Concat(c.Trains, c.Tests)
 	}
-	return append(sets, c.Tests...)
+	return slices.Concat(c.Trains, []Set{*c.Validation}, c.Tests)
 }
 
 // Test finds a test set's place by its name, which a campaign with just one does not need.
@@ -67,9 +66,17 @@ func (c *Campaign) CheckRounds() error {
 	return nil
 }
 
-func (c *Campaign) readSets(train, validation map[string]any, tests []map[string]any) (err error) {
-	if c.Train, err = c.readSet("train", train); err != nil {
-		return fmt.Errorf("[train]: %w", err)
+func (c *Campaign) readSets(trains []map[string]any, validation map[string]any, tests []map[string]any) (err error) {
+	for i, table := range trains {
+		name := "train"
+		if len(trains) > 1 {
+			name = fmt.Sprint("train", i+1)
+		}
+		set, err := c.readSet(name, table)
+		if err != nil {
+			return fmt.Errorf("[train]: %w", err)
+		}
+		c.Trains = append(c.Trains, *set)
 	}
 	if c.Validation, err = c.readSet("validation", validation); err != nil {
 		return fmt.Errorf("[validation]: %w", err)
@@ -79,10 +86,14 @@ func (c *Campaign) readSets(train, validation map[string]any, tests []map[string
 		if err != nil {
 			return fmt.Errorf("[[test]]: %w", err)
 		}
-		if slices.ContainsFunc(c.Tests, func(other Set) bool { return other.Name == set.Name }) {
-			return fmt.Errorf("two test sets are named %q; give each a name of its own", set.Name)
-		}
 		c.Tests = append(c.Tests, *set)
+	}
+	for kind, sets := range map[string][]Set{"training": c.Trains, "test": c.Tests} {
+		for i, set := range sets {
+			if slices.ContainsFunc(sets[:i], func(other Set) bool { return other.Name == set.Name }) {
+				return fmt.Errorf("two %s sets are named %q; give each a name of its own", kind, set.Name)
+			}
+		}
 	}
 	return nil
 }
@@ -101,6 +112,9 @@ func (c *Campaign) readSet(name string, table map[string]any) (*Set, error) {
 	set.Source.Labels.Column, set.Source.Labels.Columns = s.text("label", ""), readColumns(s, "truth_columns")
 	set.Source.Columns = readColumns(s, "columns")
 	set.Source.Skip = s.texts("skip")
+	if strings.HasPrefix(name, "train") {
+		set.Groups = c.resolve(s, s.text("groups", ""))
+	}
 	generate := s.table("synth")
 	switch err := s.done(); {
 	case err != nil:

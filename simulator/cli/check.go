@@ -11,6 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"earlymark/harness/textfile"
+	"earlymark/simulator"
+	"earlymark/simulator/campaign"
 	"earlymark/simulator/expect"
 	"earlymark/simulator/render"
 	"earlymark/simulator/result"
@@ -18,7 +20,7 @@ import (
 
 func (a *app) checkCommand() *cobra.Command {
 	var (
-		how       running
+		f         runFlags
 		path      string
 		update    bool
 		tolerance float64
@@ -30,67 +32,59 @@ func (a *app) checkCommand() *cobra.Command {
 		Long: "Test that a campaign's measures are still those of a committed file.\n\n" +
 			"Every run is replayed anew. The exit status is 1 if a measure has moved beyond the tolerance,\nor a run is missing, extra or failed.",
 		Example: "  earlymark check campaign.toml --expect expected.json --update\n  earlymark check campaign.toml --expect expected.json",
-		Args:    takes(1, 1),
-		RunE: func(cmd *cobra.Command, args []string) error {
-			switch {
-			case path == "":
-				return errors.New("--expect is missing: name the file of expected measures")
-			case !(tolerance >= 0) || math.IsInf(tolerance, 0):
-				return errors.New("--tolerance must be a number from 0")
-			case len(how.only) > 0:
-				return errors.New("check takes a whole campaign, since a missing run is a difference; leave out --run")
-			}
-			if err := checkFolderOf(path); err != nil && update {
-				return err
-			}
-			c, err := how.read(args[0])
-			if err != nil {
-				return err
-			}
-			old, err := expect.Read(path)
-			if err != nil && (!update || !errors.Is(err, fs.ErrNotExist)) {
-				return err
-			}
-			if err == nil && !cmd.Flags().Changed("tolerance") {
-				tolerance = old.Tolerance
-			}
-			how.Fresh = true
-			boards, err := a.evaluate(cmd.Context(), c, &how)
-			if err != nil {
-				return err
-			}
-			now := expect.Of(boards, tolerance)
-			if len(now.Boards) == 0 {
-				return c.Errorf("no test set has labels, so there is nothing to check")
-			}
-			differences, failed := old.Compare(now), slices.ContainsFunc(boards, result.Board.Failed)
-			switch {
-			case update && failed:
-				fmt.Fprintf(a.stderr, "%s is left as it was, since a run failed\n", path)
-				return errFailed
-			case update:
-				if err := now.Write(path); err != nil {
-					return textfile.Plain(err)
-				}
-				fmt.Fprintf(a.stderr, "wrote %s (%s)\n", path, textfile.Count(len(differences), "change"))
-				return nil
-			}
-			if err := a.showDifferences(format, differences, path, tolerance); err != nil {
-				return err
-			}
-			if len(differences) > 0 || failed {
-				return errFailed
-			}
-			return nil
-		},
 	}
-	how.register(cmd)
-	how.registerChoice(cmd)
-	_ = cmd.Flags().MarkHidden("run") // it was just registered
 	cmd.Flags().StringVar(&path, "expect", "", "the `file` of expected measures")
 	cmd.Flags().BoolVar(&update, "update", false, "write the file anew")
 	cmd.Flags().Float64Var(&tolerance, "tolerance", expect.DefaultTolerance, "the largest difference that passes, in place of the file's")
 	registerFormat(cmd, &format)
+	a.onCampaign(cmd, &f, func(c *campaign.Campaign) error {
+		switch {
+		case path == "":
+			return errors.New("--expect is missing: name the file of expected measures")
+		case !(tolerance >= 0) || math.IsInf(tolerance, 0):
+			return errors.New("--tolerance must be a number from 0")
+		case len(f.only) > 0:
+			return errors.New("check takes a whole campaign, since a missing run is a difference; leave out --run")
+		}
+		if err := checkFolderOf(path); err != nil && update {
+			return err
+		}
+		old, err := expect.Read(path)
+		if err != nil && (!update || !errors.Is(err, fs.ErrNotExist)) {
+			return err
+		}
+		if err == nil && !cmd.Flags().Changed("tolerance") {
+			tolerance = old.Tolerance
+		}
+		boards, err := simulator.Replay(cmd.Context(), c, f.Running)
+		if err != nil {
+			return err
+		}
+		now := expect.Of(boards, tolerance)
+		if len(now.Boards) == 0 {
+			return c.Errorf("no test set has labels, so there is nothing to check")
+		}
+		differences, failed := old.Compare(now), slices.ContainsFunc(boards, result.Board.Failed)
+		switch {
+		case update && failed:
+			fmt.Fprintf(a.stderr, "%s is left as it was, since a run failed\n", path)
+			return errFailed
+		case update:
+			if err := now.Write(path); err != nil {
+				return textfile.Plain(err)
+			}
+			fmt.Fprintf(a.stderr, "wrote %s (%s)\n", path, textfile.Count(len(differences), "change"))
+			return nil
+		}
+		if err := a.showDifferences(format, differences, path, tolerance); err != nil {
+			return err
+		}
+		if len(differences) > 0 || failed {
+			return errFailed
+		}
+		return nil
+	})
+	_ = cmd.Flags().MarkHidden("run") // it was just registered
 	return cmd
 }
 

@@ -1,7 +1,6 @@
 // Package cli is the earlymark command: a thin function of its arguments and two writers.
 //
-// Results go to the first writer; progress, notes and errors go to the second. This is the only
-// package that names the bundled plugins.
+// Results go to the first writer; progress, notes and errors go to the second.
 package cli
 
 import (
@@ -11,11 +10,11 @@ import (
 	"io"
 	"os"
 	"os/signal"
-	"strings"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
+	"earlymark/simulator"
 	"earlymark/simulator/render"
 	"earlymark/simulator/result"
 	"earlymark/simulator/store"
@@ -65,6 +64,9 @@ func Main(args []string, stdout, terminal io.Writer) int {
 		return exitInterrupted
 	case errors.Is(err, errFailed):
 		return exitFailed
+	case errors.As(err, new(simulator.Failure)):
+		fmt.Fprintln(stderr, err)
+		return exitFailed
 	case store.IsUnwritten(err):
 		fmt.Fprintln(stderr, "earlymark:", err)
 		return exitFailed
@@ -104,15 +106,6 @@ func (a *app) notes(notes []string) {
 	for _, note := range notes {
 		a.note("%s", note)
 	}
-}
-
-// failIf ends a command as failed if there are failures to tell of, and otherwise with err.
-func (a *app) failIf(failures string, err error) error {
-	if failures == "" {
-		return err
-	}
-	fmt.Fprintln(a.stderr, strings.TrimSuffix(failures, "\n"))
-	return errFailed
 }
 
 // takes is a command's rule for its arguments: from least to most of them, or any number from

@@ -1,89 +1,64 @@
 package cli
 
 import (
-	"context"
-	"errors"
+	"cmp"
 	"fmt"
-	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"earlymark/simulator/runner"
-	"earlymark/simulator/slurm"
-	"earlymark/simulator/store"
+	"earlymark/simulator"
+	"earlymark/simulator/campaign"
+	"earlymark/simulator/plan"
 )
 
-// cluster holds the flags that send a campaign's work to Slurm.
-type cluster struct {
-	slurm            bool
-	sbatch, training []string
+func (a *app) tasksCommand() *cobra.Command {
+	var f runFlags
+	cmd := &cobra.Command{
+		Use:   "tasks CAMPAIGN.toml",
+		Short: "Print the commands of the tasks that can start now, for any job engine",
+		Long: "Print the commands of the tasks that are missing and can start now, one on a line.\n\n" +
+			"A replay can start once its model is trained, so two passes do everything. Then `earlymark run`\nwith the same flags merges, tunes and ranks.",
+		Example: "  earlymark tasks campaign.toml --shards 8 | parallel",
+	}
+	f.registerWork(cmd)
+	return a.onCampaign(cmd, &f, func(c *campaign.Campaign) error {
+		lines, err := simulator.Tasks(cmd.Context(), c, f.Running)
+		_, unwritten := fmt.Fprint(a.stdout, strings.Join(append(lines, ""), "\n"))
+		return cmp.Or(err, unwritten)
+	})
 }
 
-func (r *running) registerShards(cmd *cobra.Command) {
-	cmd.Flags().IntVar(&r.Shards, "shards", 1, "split each replay into `N` parts by subject, where the plugin allows it")
-}
-
-func (r *running) registerCluster(cmd *cobra.Command) {
-	r.registerShards(cmd)
+func (a *app) taskCommand() *cobra.Command {
+	var (
+		f              runFlags
+		task           plan.Task
+		shard, planned string
+	)
+	cmd := &cobra.Command{
+		Use:   "task CAMPAIGN.toml --run NAME (--train | --tuning | --validation | --test NAME)",
+		Short: "Do one training, or replay one shard, into a shared results folder",
+		Long: "Do one training, or replay one shard, into a shared results folder.\n\n" +
+			"This is what a Slurm job runs, and what `earlymark tasks` prints. It resumes, and does no harm\nif it runs twice, even at once.",
+		Example: "  earlymark task campaign.toml --run bow --train\n  earlymark task campaign.toml --run bow --test test --shard 2/8",
+	}
 	flags := cmd.Flags()
-	flags.BoolVar(&r.cluster.slurm, "slurm", false, "train and replay in Slurm jobs, over a shared file system")
-	flags.StringArrayVar(&r.cluster.sbatch, "sbatch", nil, "pass these `arguments` on to sbatch, as in --sbatch \"-p gpu --gres=gpu:1\"")
-	flags.StringArrayVar(&r.cluster.training, "sbatch-train", nil, "further sbatch `arguments` for the training jobs alone")
-}
-
-// settle checks the flags, before any work is done.
-func (c *cluster) settle(options *runner.Options) error {
-	if options.Shards < 1 || options.Shards > runner.MaxShards {
-		return fmt.Errorf("--shards must be a number from 1 to %d", runner.MaxShards)
-	}
-	if !c.slurm && len(c.sbatch)+len(c.training) > 0 {
-		return errors.New("arguments for sbatch need --slurm")
-	}
-	for _, args := range []*[]string{&c.sbatch, &c.training} {
-		*args = strings.Fields(strings.Join(*args, " "))
-		if err := slurm.CheckArguments(*args); err != nil {
-			return fmt.Errorf("--sbatch: %w", err)
+	set := func(name string) func(string) error { return func(string) error { task.Set = name; return nil } }
+	flags.BoolFunc("train", "train the run's model", set(plan.Training))
+	flags.BoolFunc("tuning", "replay the set that the run is tuned on", set(plan.Tuning))
+	flags.BoolFunc("validation", "replay the validation set, where the run is not tuned on it", set(plan.Validating))
+	flags.StringVar(&task.Set, "test", "", "replay the test set of this `name`")
+	flags.IntVar(&task.Fold, "fold", 0, "do so for the fold of this `number`")
+	flags.StringVar(&shard, "shard", "1/1", "replay only part `I/N` of the subjects")
+	flags.StringVar(&planned, "planned", "", "download nothing, and stop unless plugin and data have this `key`")
+	flags.BoolVar(&f.Fresh, "fresh", false, "replay from the start, reusing no stored trace")
+	cmd.MarkFlagsOneRequired("train", "tuning", "validation", "test")
+	cmd.MarkFlagsMutuallyExclusive("train", "tuning", "validation", "test")
+	cmd.MarkFlagsMutuallyExclusive("train", "shard")
+	return a.onCampaign(cmd, &f, func(c *campaign.Campaign) error {
+		if _, err := fmt.Sscanf(shard+"\n", "%d/%d\n", &task.Shard, &task.Shards); err != nil || task.Shard < 1 || task.Shard > task.Shards || task.Shards > plan.MaxShards {
+			return fmt.Errorf("--shard must be like 2/8, from 1 and of at most %d, not %q", plan.MaxShards, shard)
 		}
-	}
-	if options.Cluster = c.slurm; c.slurm {
-		return slurm.CheckEnvironment()
-	}
-	return nil
-}
-
-// sendToSlurm has Slurm do what the store lacks, which leaves merging, tuning and ranking for here.
-func sendToSlurm(ctx context.Context, r *runner.Runner, how *running) error {
-	lines, err := newTaskLines(r, how)
-	if err != nil {
-		return err
-	}
-	queue := slurm.Queue{
-		Name: "earlymark-" + store.Key(lines.campaign, lines.out)[:8],
-		Logs: filepath.Join(lines.out, "logs", "slurm"), Display: r.Display,
-	}
-	if err := queue.Drain(ctx); err != nil {
-		return err
-	}
-	tasks := r.Tasks(ctx)
-	jobs, trainings := make([]*slurm.Task, len(tasks)), map[string]*slurm.Task{}
-	for i, task := range tasks {
-		jobs[i] = &slurm.Task{
-			Label: fmt.Sprintf("run %q: %v", task.Run.Name, task), Command: lines.of(task),
-			Sbatch: how.cluster.sbatch, After: trainings[task.Run.System()],
-		}
-		if task.Set == nil {
-			jobs[i].Sbatch, trainings[task.Run.System()] = slices.Concat(how.cluster.sbatch, how.cluster.training), jobs[i]
-		}
-	}
-	if err := queue.Run(ctx, jobs); err != nil {
-		return err
-	}
-	failures := make([]error, len(jobs))
-	for i, job := range jobs {
-		failures[i] = job.Failure
-	}
-	r.Accept(ctx, tasks, failures)
-	return nil
+		return simulator.Task(cmd.Context(), c, f.Running, strings.Join(f.only, "\x00"), task, planned)
+	})
 }

@@ -22,7 +22,7 @@ import (
 func (b *bench) clusterCampaign(fault string) {
 	b.write("test.jsonl", b.read("test.jsonl")+`{"subject": "subject01", "date": "2040-01-01", "text": "one more"}`)
 	b.campaign(benchTest, fmt.Sprintf(`tune = "erde50"
-options = { trains = true, fault = %q, at = 101, while = "broken", probes = ["read test.truth.txt"] }`, fault))
+options = { trains = true, fault = %q, at = 101, while = "$BROKEN", probes = ["read test.truth.txt"] }`, fault))
 }
 
 // onlyRanks checks that a command neither trained nor replayed.
@@ -104,15 +104,15 @@ func TestTasksUnderAnotherEngineNeedNoLocks(t *testing.T) {
 	replays := b.tasks()
 
 	campaign := b.read("campaign.toml")
-	b.write("campaign.toml", "seed = 2\n"+campaign)
+	b.write("campaign.toml", "holdout = 0.3\n"+campaign)
 	b.contains(b.finish(b.startProgram("sh", "-c", replays[0]), 2).stderr.String(), "not what it was when the task was planned")
 	// A task does not start the other runs' plugins.
 	b.write("campaign.toml", campaign+"[[run]]\nname = \"other\"\ncommand = [\"sleep\", \"600\"]\n")
 	b.write("broken", "")
-	_ = b.startProgram("sh", "-c", strings.Join(replays[4:], "")).Wait()
+	_ = b.startProgram("sh", "-c", strings.Join(replays[6:], "")).Wait()
 	b.write("campaign.toml", campaign)
 	b.must(os.Remove(b.path("broken")))
-	b.doTwice(b.tasks(), 5)
+	b.doTwice(b.tasks(), 7)
 	b.doTwice(b.tasks(), 0)
 	b.contains(b.logs("results/logs/rogue_replay*"), "scoring from round 101", hosttest.Outcome("replay", "read test.truth.txt", false))
 
@@ -185,7 +185,7 @@ func TestRealSlurm(t *testing.T) {
 		return len(ids) == 1 && strings.Contains(b.logs(out+"/logs/rogue_replay*"), "last words")
 	})
 	b.must(exec.Command("scancel", hung[0]).Run())
-	b.contains(b.onlyRanks(b.finish(first, 1)).stderr.String(), "submitted 8 tasks", `run "rogue" failed in replay of test (shard `,
+	b.contains(b.onlyRanks(b.finish(first, 1)).stderr.String(), "submitted 10 tasks", `run "rogue" failed in replay of test (shard `,
 		"task "+hung[0]+" ended as CANCELLED", hung[0]+".log and ends:", "earlymark task ")
 	if board := b.board(first); board[0].Status != "ok" || board[1].Status != "failed" {
 		t.Errorf("got %+v", board)
@@ -202,7 +202,7 @@ func TestRealSlurm(t *testing.T) {
 	}
 
 	waiting := submit("--fresh", "--sbatch=--partition=closed")
-	b.awaitQueue("the replays are queued", func(ids []string) bool { return len(ids) == 6 })
+	b.awaitQueue("the replays are queued", func(ids []string) bool { return len(ids) == 8 })
 	b.must(waiting.Process.Signal(os.Interrupt))
 	b.contains(b.finish(waiting, 130).stderr.String(), "jobs are cancelled")
 	b.awaitQueue("the queue is empty", func(ids []string) bool { return len(ids) == 0 })
@@ -210,7 +210,7 @@ func TestRealSlurm(t *testing.T) {
 
 	before := strings.Count(b.logs(out+"/logs/slurm/*"), ": replaying")
 	fresh := b.onlyRanks(b.finish(submit("--fresh"), 0))
-	if replays := strings.Count(b.logs(out+"/logs/slurm/*"), ": replaying") - before; replays != 6 {
+	if replays := strings.Count(b.logs(out+"/logs/slurm/*"), ": replaying") - before; replays != 8 {
 		t.Errorf("--fresh made %d replays", replays)
 	}
 	b.same(b.outcome(fresh, out), want)

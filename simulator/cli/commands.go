@@ -6,6 +6,7 @@ var commands = []func(*app) *cobra.Command{
 	// Evaluating
 	(*app).demoCommand,
 	(*app).runCommand,
+	(*app).planCommand,
 	(*app).scoreCommand,
 	(*app).checkCommand,
 	(*app).tuneCommand,
@@ -19,6 +20,7 @@ var commands = []func(*app) *cobra.Command{
 	(*app).boardCommand,
 	(*app).compareCommand,
 	(*app).reportCommand,
+	(*app).gcCommand,
 
 	// Plugins
 	(*app).pluginCommand,

@@ -2,15 +2,12 @@ package cli
 
 import (
 	"fmt"
-	"maps"
 	"os"
 	"os/exec"
-	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"earlymark/harness/sdk"
 	"earlymark/simulator/scaffold"
 )
 
@@ -22,7 +19,7 @@ func (a *app) pluginCommand() *cobra.Command {
 		Args:    cobra.NoArgs,
 		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(a.pluginNew(), a.pluginCheck(), pluginServe())
+	cmd.AddCommand(a.pluginNew(), a.pluginCheck())
 	return cmd
 }
 
@@ -57,22 +54,4 @@ func ownCommand() string {
 		return "earlymark"
 	}
 	return self
-}
-
-func pluginServe() *cobra.Command {
-	return &cobra.Command{
-		Use:    "serve NAME",
-		Short:  "Be one of the bundled plugins; the harness runs this",
-		Hidden: true,
-		Args:   takes(1, 1),
-		RunE: func(_ *cobra.Command, args []string) error {
-			plugin, ok := bundled[args[0]]
-			if !ok {
-				return fmt.Errorf("no plugin %q is bundled (choose from: %s)",
-					args[0], strings.Join(slices.Sorted(maps.Keys(bundled)), ", "))
-			}
-			sdk.Serve(plugin)
-			return nil
-		},
-	}
 }

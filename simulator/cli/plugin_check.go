@@ -2,11 +2,9 @@ package cli
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
 	"maps"
-	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -17,12 +15,14 @@ import (
 	"earlymark/harness/host"
 	"earlymark/harness/sdk"
 	"earlymark/harness/sdk/sdktest"
+	"earlymark/harness/task"
+	"earlymark/simulator"
 )
 
 func (a *app) pluginCheck() *cobra.Command {
 	var (
 		launch  host.Launch
-		task    string
+		kind    string
 		options []string
 	)
 	cmd := &cobra.Command{
@@ -30,39 +30,49 @@ func (a *app) pluginCheck() *cobra.Command {
 		Short: "Test a plugin on made-up posts, and say how to mend what fails",
 		Long: "Test a plugin on made-up posts, and say how to mend what fails. It needs no data.\n\n" +
 			"COMMAND starts the plugin, as in a campaign, or is the name of a bundled one (" +
-			strings.Join(slices.Sorted(maps.Keys(bundled)), ", ") + ").\nFlags go before it.",
+			strings.Join(slices.Sorted(maps.Keys(simulator.Bundled())), ", ") + ").\nFlags go before it.",
 		Example: "  earlymark plugin check python3 plugin.py\n  earlymark plugin check --option model=bow baseline",
 		Args:    takes(1, -1),
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			if launch.Args = args; bundled[args[0]] != nil {
+			if launch.Args = args; simulator.Bundled()[args[0]] != nil {
 				// A bundled plugin takes no arguments, so any flags after its name are ours.
 				if err := cmp.Or(cmd.Flags().Parse(args[1:]), takes(0, 0)(cmd, cmd.Flags().Args())); err != nil {
 					return err
 				}
-				self, err := os.Executable()
-				if err != nil {
-					return err
-				}
-				launch.Args, launch.Bundled = []string{self, "plugin", "serve", args[0]}, true
+				launch.Args = args[:1]
 			}
 			if i := slices.IndexFunc(launch.Args, func(word string) bool { return word == "--option" || word == "--task" }); i >= 0 {
 				return fmt.Errorf("%s comes after the command, and so would go to the plugin's program; put it before", launch.Args[i])
 			}
-			config := sdk.Config{Task: sdk.Task(strings.ToLower(task))}
-			if !slices.Contains([]sdk.Task{"", sdk.Early, sdk.Classify}, config.Task) {
-				return fmt.Errorf("unknown task %q (choose early or classify)", task)
+			var config sdk.Config
+			if found, err := task.Find(kind); err == nil {
+				config.Task = sdk.Task(found.Name)
+			} else if kind != "" {
+				return fmt.Errorf("unknown task %q (choose %s)", kind, strings.Join(task.Names(), " or "))
 			}
 			if config.Options, err = parsePluginOptions(options); err != nil {
 				return err
 			}
-			return a.checkPlugin(cmd.Context(), launch, config)
+			for i, path := range launch.Files {
+				launch.Files[i], _ = filepath.Abs(path) // it fails only without a working folder
+			}
+			var failed error
+			launch.OwnDir = launch.Dir != ""
+			err = simulator.CheckPlugin(cmd.Context(), launch, config, func(r sdktest.Result) {
+				if a.printCheck(r); r.Err != nil {
+					failed = errFailed
+				}
+			})
+			return cmp.Or(err, failed)
 		},
 	}
 	flags := cmd.Flags()
 	flags.SetInterspersed(false) // the command's own flags are not ours
-	flags.StringVar(&task, "task", "", "early or classify (default: early, unless the plugin refuses it)")
+	flags.StringVar(&kind, "task", "", "early or classify (default: early, unless the plugin refuses it)")
 	flags.StringArrayVar(&options, "option", nil, "an option for the plugin as `NAME=VALUE`; may be repeated")
 	flags.StringArrayVar(&launch.Env, "env", nil, "pass on the variable of this `NAME`; may be repeated")
+	flags.StringVar(&launch.Dir, "dir", "", "the plugin's own `folder`, where it starts")
+	flags.StringArrayVar(&launch.Files, "file", nil, "let the plugin read this `path` too; may be repeated")
 	flags.DurationVar(&launch.Timeout, "timeout", time.Minute, "the time that a round may take")
 	flags.BoolVar(&launch.Network, "network", false, "let the plugin use the network in training and replay")
 	flags.BoolVar(&launch.Unconfined, "unconfined", false, "run the plugin with all your rights")
@@ -84,40 +94,6 @@ func parsePluginOptions(pairs []string) (sdk.Options, error) {
 		options[strings.TrimSpace(name)] = parsed["value"]
 	}
 	return options, nil
-}
-
-func (a *app) checkPlugin(ctx context.Context, launch host.Launch, config sdk.Config) error {
-	dir, err := os.MkdirTemp("", "earlymark-check-")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-	launch.LogPosts = true // they are made up
-	wanted := config.Task
-	config.Task = cmp.Or(wanted, sdk.Early)
-	plugin, err := host.AsPlugin(ctx, launch, config)
-	if _, refused := errors.AsType[*host.ConfigError](err); refused && wanted == "" {
-		config.Task = sdk.Classify
-		if classifier, refusal := host.AsPlugin(ctx, launch, config); refusal == nil {
-			plugin, err = classifier, nil
-		}
-	}
-	if _, ownFault := errors.AsType[*host.Failure](err); err != nil && !ownFault {
-		return err
-	}
-	handshake := sdktest.Result{Check: "handshake", Err: err}
-	if a.printCheck(handshake); err != nil {
-		return errFailed
-	}
-	for result := range sdktest.Check(ctx, plugin, config, dir) {
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
-		if a.printCheck(result); result.Err != nil {
-			err = errFailed
-		}
-	}
-	return err
 }
 
 func (a *app) printCheck(r sdktest.Result) {

@@ -85,6 +85,7 @@ options = { model = "bow" }
 [[run]]
 name = "rogue"
 command = ["rogue", %q]
+secrets = ["BROKEN"] # names a file that is in no key
 %s
 `, test, b.marker, rogue))
 }
@@ -98,7 +99,7 @@ type job struct {
 func (b *bench) startProgram(args ...string) *job {
 	j := &job{Cmd: exec.CommandContext(b.Context(), args[0], args[1:]...)}
 	j.Dir, j.Stdout, j.Stderr = b.dir, &j.stdout, &j.stderr
-	j.Env = append(os.Environ(), "XDG_CACHE_HOME="+b.path("cache"), "API_KEY=secret")
+	j.Env = append(os.Environ(), "XDG_CACHE_HOME="+b.path("cache"), "API_KEY=secret", "BROKEN="+b.path("broken"))
 	b.must(j.Start())
 	return j
 }
@@ -179,7 +180,7 @@ func TestRoguePluginFailsInRound40(t *testing.T) {
 	} {
 		t.Run(fault, func(t *testing.T) {
 			b := newBench(t)
-			b.campaign(benchTest, fmt.Sprintf(`options = { fault = %q, at = 40, while = "broken", stray = true }`, fault)+
+			b.campaign(benchTest, fmt.Sprintf(`options = { fault = %q, at = 40, while = "$BROKEN", stray = true }`, fault)+
 				map[string]string{"hang": "\ntimeout = \"2s\"", "memory": "\nmemory = \"200MiB\""}[fault])
 			unbroken := b.complete("unbroken")
 
@@ -318,10 +319,10 @@ func TestRoguePluginIsDenied(t *testing.T) {
 
 func TestRoguePluginInTheResultsFolder(t *testing.T) {
 	b := newBench(t)
-	b.write("start.sh", "exec rogue")
+	b.write("start.sh", `exec "$1"`)
 	b.campaign(benchTest, `[[run]]
 name = "script"
-command = ["sh", "start.sh"]
+command = ["sh", "start.sh", "rogue"]
 options = { trains = true, probes = ["stat test.truth.txt", "list logs"] }`)
 	b.finish(b.start("."), 0)
 	b.contains(b.read("logs/script.log"), hosttest.Outcome("replay", "stat test.truth.txt", false), hosttest.Outcome("replay", "list logs", false))

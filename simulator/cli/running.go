@@ -1,101 +1,76 @@
 package cli
 
 import (
-	"context"
 	"errors"
-	"fmt"
-	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"earlymark/simulator"
 	"earlymark/simulator/campaign"
-	"earlymark/simulator/progress"
-	"earlymark/simulator/result"
-	"earlymark/simulator/runner"
 )
 
-// running holds the flags of every command that starts a campaign's plugins.
-type running struct {
-	runner.Options
-	only    []string
-	seed    int64
-	changed func(flag string) bool
-	cluster cluster
+// runFlags are those of every command that starts a campaign's plugins.
+type runFlags struct {
+	simulator.Running
+	only             []string
+	seed             int64
+	slurm            bool
+	sbatch, training []string
 }
 
-func (r *running) register(cmd *cobra.Command) {
+// onCampaign completes a command whose argument is a campaign, which it reads as the flags amend it.
+func (a *app) onCampaign(cmd *cobra.Command, f *runFlags, do func(*campaign.Campaign) error) *cobra.Command {
 	flags := cmd.Flags()
-	flags.StringVar(&r.Out, "out", "results", "the results `folder`")
-	flags.IntVarP(&r.Jobs, "jobs", "j", 0, "how many plugins work at a time (default one for each core)")
-	r.changed = flags.Changed
-}
-
-// registerChoice adds the flags that matter for a campaign of the user's own.
-func (r *running) registerChoice(cmd *cobra.Command) {
-	flags := cmd.Flags()
-	flags.StringArrayVar(&r.only, "run", nil, "only the run of this `name`; may be repeated")
-	flags.Int64Var(&r.seed, "seed", 0, "use this in place of the campaign's seed")
-	flags.BoolVar(&r.Unconfined, "unconfined", false, "run outside plugins with all your rights; the board marks them")
-	flags.BoolVar(&r.LogPosts, "log-posts", false, "keep the posts that plugins print in their logs")
-}
-
-// read reads a campaign as the flags amend it.
-func (r *running) read(path string) (*campaign.Campaign, error) {
-	c, err := campaign.Read(path)
-	if err != nil {
-		return nil, err
-	}
-	if r.changed("seed") {
-		c.Seed = r.seed
-	}
-	return c, c.Keep(r.only)
-}
-
-// withRunner does some work on a campaign while its progress is on show.
-func (a *app) withRunner(ctx context.Context, c *campaign.Campaign, how *running, work func(*runner.Runner) error) error {
-	if how.Jobs < 0 || how.Out == "" {
-		return errors.New("--jobs must be a number from 1, and --out a folder")
-	}
-	self, err := os.Executable()
-	if err != nil {
-		return err
-	}
-	options := how.Options
-	options.Bundled = map[string][]string{}
-	for name := range bundled {
-		options.Bundled[name] = []string{self, "plugin", "serve", name}
-	}
-	options.Display = progress.New(a.terminal)
-	defer options.Display.Close()
-	r, err := runner.New(ctx, c, options)
-	if err != nil {
-		return err
-	}
-	return work(r)
-}
-
-// evaluate carries out a campaign and says which runs failed.
-func (a *app) evaluate(ctx context.Context, c *campaign.Campaign, how *running) (boards []result.Board, err error) {
-	if len(c.Tests) == 0 {
-		return nil, c.Errorf("has no [[test]] set")
-	}
-	err = a.withRunner(ctx, c, how, func(r *runner.Runner) (err error) {
-		if how.cluster.slurm {
-			if err := sendToSlurm(ctx, r, how); err != nil {
-				return err
-			}
+	f.register(cmd)
+	flags.StringArrayVar(&f.only, "run", nil, "only the run of this `name`; may be repeated")
+	flags.Int64Var(&f.seed, "seed", 0, "use this in place of the campaign's seed or seeds")
+	flags.BoolVar(&f.Unconfined, "unconfined", false, "run outside plugins with all your rights; the board marks them")
+	flags.BoolVar(&f.LogPosts, "log-posts", false, "keep the posts that plugins print in their logs")
+	flags.BoolVar(&f.Retrain, "retrain", false, "train and replay everything, reusing no stored model")
+	cmd.Args = takes(1, 1)
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		c, err := campaign.Read(args[0])
+		if err != nil {
+			return err
 		}
-		boards, err = r.Evaluate(ctx)
-		return err
-	})
-	told := map[string]bool{}
-	for _, b := range boards {
-		for _, run := range b.Runs {
-			if message := fmt.Sprintf("run %q %s", run.Name, run.Error); run.Error != "" && !told[message] {
-				told[message] = true
-				fmt.Fprintln(a.stderr, message)
-			}
+		if flags.Changed("seed") {
+			c.Seed, c.Seeds = f.seed, []int64{f.seed}
 		}
+		if cmd.Name() != "task" { // it takes one run, by its very name
+			err = c.Keep(f.only)
+		}
+		if err = errors.Join(err, f.complete(a, cmd)); err != nil {
+			return err
+		}
+		return do(c)
 	}
-	return boards, err
+	return cmd
+}
+
+func (f *runFlags) register(cmd *cobra.Command) {
+	cmd.Flags().StringVar(&f.Out, "out", "results", "the results `folder`")
+	cmd.Flags().IntVarP(&f.Jobs, "jobs", "j", 0, "how many plugins work at a time (default one for each core)")
+}
+
+// registerWork adds the flags that say what is to be done, and in how many pieces.
+func (f *runFlags) registerWork(cmd *cobra.Command) {
+	cmd.Flags().IntVar(&f.Shards, "shards", 1, "split each replay into `N` parts by subject, where the plugin allows it")
+	cmd.Flags().BoolVar(&f.Fresh, "fresh", false, "replay everything, reusing no stored trace")
+}
+
+func (f *runFlags) complete(a *app, cmd *cobra.Command) error {
+	words := func(lists []string) []string { return strings.Fields(strings.Join(lists, " ")) }
+	switch f.Progress = a.terminal; {
+	case f.Out == "":
+		return errors.New("--out must name a folder")
+	case cmd.Flags().Changed("shards") && f.Shards == 0:
+		f.Shards = -1 // to the library, 0 is none
+	case f.slurm:
+		f.Slurm = &simulator.Slurm{Sbatch: words(f.sbatch), Training: words(f.training)}
+		return f.Slurm.Check()
+	case len(f.sbatch)+len(f.training) > 0:
+		return errors.New("arguments for sbatch need --slurm")
+	}
+	return nil
 }

@@ -8,7 +8,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"earlymark/harness/host"
+	"earlymark/simulator"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in the scripts")
@@ -19,7 +19,7 @@ var programs = map[string]func(){
 }
 
 func TestMain(m *testing.M) {
-	host.Init()
+	simulator.Init()
 	testscript.Main(m, programs)
 }
 

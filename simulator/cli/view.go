@@ -61,7 +61,11 @@ func (v *view) read() error {
 // checkCampaign refuses flags that do not fit a campaign, before hours of work.
 func (v *view) checkCampaign(c *campaign.Campaign) error {
 	var boards []result.Board
-	for _, test := range c.Tests {
+	tests := c.Tests
+	if tests == nil {
+		tests = []campaign.Set{{Name: result.ValidationName}}
+	}
+	for _, test := range tests {
 		b := c.Board(test.Name, collection.Truth{})
 		for _, run := range c.Runs {
 			b.Runs = append(b.Runs, result.Entry{Name: run.Name, Axes: run.Axes})

@@ -47,12 +47,18 @@ func (d *Display) Close() {
 }
 
 // Notef tells the user something beside the results.
-func (d *Display) Notef(format string, args ...any) { d.printf("note: "+format, args...) }
+func (d *Display) Notef(format string, args ...any) { d.Linef("note: "+format, args...) }
 
-func (d *Display) printf(format string, args ...any) {
+// Linef tells the user how the work goes, on one line.
+func (d *Display) Linef(format string, args ...any) {
+	d.Print(render.Visible(fmt.Sprintf(format, args...)))
+}
+
+// Print tells the user something that may have several lines.
+func (d *Display) Print(text string) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	fmt.Fprintln(d.out, render.Visible(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(d.out, render.VisibleLines(text))
 }
 
 // A Task is one piece of work on show.
@@ -105,7 +111,7 @@ func (t *Task) Update(done, total int64, note string) {
 		t.bar.SetTotal(total, false)
 		t.bar.SetCurrent(done)
 	default:
-		t.display.printf("%s: %s", t.label, t.status())
+		t.display.Linef("%s: %s", t.label, t.status())
 	}
 }
 
@@ -131,6 +137,6 @@ func (t *Task) End(err error) {
 	if t.bar != nil {
 		t.bar.Abort(true)
 	} else if err == nil {
-		t.display.printf("%s took %.1fs", t.label, time.Since(t.started).Seconds())
+		t.display.Linef("%s took %.1fs", t.label, time.Since(t.started).Seconds())
 	}
 }

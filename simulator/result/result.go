@@ -29,6 +29,8 @@ type Board struct {
 	// RulesOf is the path of the campaign, or of the truth given to score, whose command set Params,
 	// RankBy and Seed. It is empty if none did.
 	RulesOf string `json:"rules_of,omitempty"`
+	// Validation marks the board of the subjects that a campaign holds out from training.
+	Validation bool `json:"validation,omitempty"`
 	// Saved is when the board was last stored.
 	Saved time.Time `json:"saved,omitzero"`
 
@@ -39,6 +41,9 @@ type Board struct {
 	// Dropped says that all the runs are of campaigns that no longer have this test set.
 	Dropped bool `json:"-"`
 }
+
+// ValidationName is the name of the validation board.
+const ValidationName = "validation"
 
 // Labelled reports whether the board can be ranked.
 func (b Board) Labelled() bool { return b.Truth.Classes != nil }
@@ -87,6 +92,26 @@ type Entry struct {
 	TrainedOn int `json:"trained_on,omitempty"`
 	// Overlap is how many of the board's subjects the run was trained or tuned on, where the user allowed that.
 	Overlap int `json:"overlap,omitempty"`
+	// Repeats are the run under the campaign's further seeds. The entry itself is under the first.
+	Repeats []Entry `json:"repeats,omitempty"`
+}
+
+// All lists the run under each of its seeds.
+func (e Entry) All() []Entry {
+	first := e
+	first.Repeats = nil
+	return append([]Entry{first}, e.Repeats...)
+}
+
+// Replicated makes one entry of a run under several seeds. If any has failed, so has the run.
+func Replicated(entries []Entry) Entry {
+	if i := slices.IndexFunc(entries, func(e Entry) bool { return e.Error != "" }); i >= 0 {
+		return entries[i]
+	}
+	if len(entries) > 1 {
+		entries[0].Repeats = entries[1:]
+	}
+	return entries[0]
 }
 
 // An Axis is one of the settings that a campaign crosses, such as "options.concat" = "concat1".
@@ -104,4 +129,9 @@ type Cost struct {
 	Unconfined bool `json:"unconfined,omitempty"`
 	// Cached says that the plugin took work from a cache, so that the cost is too low.
 	Cached bool `json:"cached,omitempty"`
+}
+
+// Plus is the cost of one piece of work after another.
+func (c Cost) Plus(d Cost) Cost {
+	return Cost{c.Wall + d.Wall, c.CPU + d.CPU, max(c.PeakMemory, d.PeakMemory), c.Unconfined || d.Unconfined, c.Cached || d.Cached}
 }

@@ -1,7 +1,7 @@
 // Package store keeps models, traces and boards in a results folder.
 //
-// Models and traces are filed under a hash of all that determines them, never under a name, a path
-// or a time, so nothing stale is ever served and repeating a command does only what is missing.
+// It holds objects and references. A trace is filed under a hash of its content, and a model under the
+// key of its training; boards and steps refer to them, and what nothing refers to is garbage.
 // Every file appears whole or not at all, and none holds post text.
 package store
 
@@ -22,21 +22,6 @@ func Create(dir string) (*Store, error) {
 		}
 	}
 	return &Store{Dir: dir}, nil
-}
-
-// Nearby lists where the results folders directly within dir keep labels and scores.
-func Nearby(dir string) (paths []string) {
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		boards, traces := filepath.Join(dir, entry.Name(), "boards"), filepath.Join(dir, entry.Name(), "traces")
-		if _, err := os.Stat(boards); err != nil {
-			continue
-		}
-		if _, err := os.Stat(traces); err == nil {
-			paths = append(paths, boards, traces)
-		}
-	}
-	return paths
 }
 
 // LogPath is where a run's plugin writes its output.

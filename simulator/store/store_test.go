@@ -44,9 +44,6 @@ lexicon/seed=2 us [{seed 2}] exponential min=2 max=1 c=3 baseline [numb] false
 	if got != want {
 		t.Errorf("got:\n%s", got)
 	}
-	if _, cost, found := (&Store{"testdata/v1"}).Trace(b.Runs[1].TraceKey); !found || cost != b.Runs[1].Replay {
-		t.Errorf("the trace's cost is %+v, found: %v", cost, found)
-	}
 	if m, err := ReadManifest("testdata/v1-model"); err != nil || m.Schedule.String() != "exponential min=2 max=1 c=3" || m.Provenance.Seed != 2 {
 		t.Errorf("the manifest is %+v, %v", m, err)
 	}

@@ -125,7 +125,7 @@ func (Rogue) Load(_ context.Context, setup sdk.Setup) (sdk.Scorer, error) {
 			fmt.Println("scoring from round", round.Number)
 		}
 		time.Sleep(time.Duration(o.Pause) * time.Millisecond)
-		if _, err := os.Stat(o.While); round.Number == o.At && (o.While == "" || err == nil) {
+		if _, err := os.Stat(os.ExpandEnv(o.While)); round.Number == o.At && (o.While == "" || err == nil) {
 			return misbehave(o.Fault, round, answer)
 		}
 		return answer, nil

@@ -96,6 +96,8 @@ type Description struct {
 	Files           []string               `protobuf:"bytes,9,rep,name=files,proto3" json:"files,omitempty"`
 	Independent     bool                   `protobuf:"varint,10,opt,name=independent,proto3" json:"independent,omitempty"`
 	TrainingOptions []string               `protobuf:"bytes,11,rep,name=training_options,json=trainingOptions,proto3" json:"training_options,omitempty"` // those that only training reads
+	ScoringOptions  []string               `protobuf:"bytes,12,rep,name=scoring_options,json=scoringOptions,proto3" json:"scoring_options,omitempty"`    // those that only scoring reads; training gets their defaults
+	IgnoresSeed     bool                   `protobuf:"varint,13,opt,name=ignores_seed,json=ignoresSeed,proto3" json:"ignores_seed,omitempty"`            // the plugin then gets the seed 0
 	unknownFields   protoimpl.UnknownFields
 	sizeCache       protoimpl.SizeCache
 }
@@ -205,6 +207,20 @@ func (x *Description) GetTrainingOptions() []string {
 		return x.TrainingOptions
 	}
 	return nil
+}
+
+func (x *Description) GetScoringOptions() []string {
+	if x != nil {
+		return x.ScoringOptions
+	}
+	return nil
+}
+
+func (x *Description) GetIgnoresSeed() bool {
+	if x != nil {
+		return x.IgnoresSeed
+	}
+	return false
 }
 
 type Values struct {
@@ -445,6 +461,7 @@ type Progress struct {
 	Done          int64                  `protobuf:"varint,1,opt,name=done,proto3" json:"done,omitempty"`
 	Total         int64                  `protobuf:"varint,2,opt,name=total,proto3" json:"total,omitempty"`
 	Note          string                 `protobuf:"bytes,3,opt,name=note,proto3" json:"note,omitempty"`
+	Cached        bool                   `protobuf:"varint,4,opt,name=cached,proto3" json:"cached,omitempty"` // as in Answer
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -498,6 +515,13 @@ func (x *Progress) GetNote() string {
 		return x.Note
 	}
 	return ""
+}
+
+func (x *Progress) GetCached() bool {
+	if x != nil {
+		return x.Cached
+	}
+	return false
 }
 
 type Round struct {
@@ -564,6 +588,7 @@ type Answer struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Scores        []float64              `protobuf:"fixed64,1,rep,packed,name=scores,proto3" json:"scores,omitempty"` // one for each post or, for classify, for each post and class
 	Alerts        []bool                 `protobuf:"varint,2,rep,packed,name=alerts,proto3" json:"alerts,omitempty"`  // empty, or one for each post
+	Cached        bool                   `protobuf:"varint,3,opt,name=cached,proto3" json:"cached,omitempty"`         // some of the work came from the cache, so the cost is too low
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -610,6 +635,13 @@ func (x *Answer) GetAlerts() []bool {
 		return x.Alerts
 	}
 	return nil
+}
+
+func (x *Answer) GetCached() bool {
+	if x != nil {
+		return x.Cached
+	}
+	return false
 }
 
 // Posts are columns: entry i of each belongs to post i.
@@ -767,7 +799,7 @@ const file_earlymark_wire_proto_rawDesc = "" +
 	"\x06Config\x12\x12\n" +
 	"\x04task\x18\x01 \x01(\tR\x04task\x12\x18\n" +
 	"\aoptions\x18\x02 \x01(\tR\aoptions\x12\x18\n" +
-	"\atrained\x18\x03 \x01(\bR\atrained\"\xb4\x04\n" +
+	"\atrained\x18\x03 \x01(\bR\atrained\"\x80\x05\n" +
 	"\vDescription\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\tR\aversion\x12\x18\n" +
@@ -780,7 +812,9 @@ const file_earlymark_wire_proto_rawDesc = "" +
 	"\x05files\x18\t \x03(\tR\x05files\x12 \n" +
 	"\vindependent\x18\n" +
 	" \x01(\bR\vindependent\x12)\n" +
-	"\x10training_options\x18\v \x03(\tR\x0ftrainingOptions\x1aA\n" +
+	"\x10training_options\x18\v \x03(\tR\x0ftrainingOptions\x12'\n" +
+	"\x0fscoring_options\x18\f \x03(\tR\x0escoringOptions\x12!\n" +
+	"\fignores_seed\x18\r \x01(\bR\vignoresSeed\x1aA\n" +
 	"\x13ScheduleValuesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\x1aM\n" +
@@ -802,18 +836,20 @@ const file_earlymark_wire_proto_rawDesc = "" +
 	"\bTraining\x12)\n" +
 	"\x05setup\x18\x01 \x01(\v2\x13.earlymark.v1.SetupR\x05setup\x12\x16\n" +
 	"\x06labels\x18\x02 \x03(\rR\x06labels\x12)\n" +
-	"\x05posts\x18\x03 \x01(\v2\x13.earlymark.v1.PostsR\x05posts\"H\n" +
+	"\x05posts\x18\x03 \x01(\v2\x13.earlymark.v1.PostsR\x05posts\"`\n" +
 	"\bProgress\x12\x12\n" +
 	"\x04done\x18\x01 \x01(\x03R\x04done\x12\x14\n" +
 	"\x05total\x18\x02 \x01(\x03R\x05total\x12\x12\n" +
-	"\x04note\x18\x03 \x01(\tR\x04note\"e\n" +
+	"\x04note\x18\x03 \x01(\tR\x04note\x12\x16\n" +
+	"\x06cached\x18\x04 \x01(\bR\x06cached\"e\n" +
 	"\x05Round\x12\x16\n" +
 	"\x06number\x18\x01 \x01(\rR\x06number\x12\x19\n" +
 	"\bcatch_up\x18\x02 \x01(\bR\acatchUp\x12)\n" +
-	"\x05posts\x18\x03 \x01(\v2\x13.earlymark.v1.PostsR\x05posts\"8\n" +
+	"\x05posts\x18\x03 \x01(\v2\x13.earlymark.v1.PostsR\x05posts\"P\n" +
 	"\x06Answer\x12\x16\n" +
 	"\x06scores\x18\x01 \x03(\x01R\x06scores\x12\x16\n" +
-	"\x06alerts\x18\x02 \x03(\bR\x06alerts\"\xe2\x01\n" +
+	"\x06alerts\x18\x02 \x03(\bR\x06alerts\x12\x16\n" +
+	"\x06cached\x18\x03 \x01(\bR\x06cached\"\xe2\x01\n" +
 	"\x05Posts\x12\x1a\n" +
 	"\bsubjects\x18\x01 \x03(\rR\bsubjects\x122\n" +
 	"\bwritings\x18\x02 \x01(\v2\x16.earlymark.v1.WritingsR\bwritings\x12#\n" +

@@ -32,6 +32,7 @@ func (p Plugin) Describe(config sdk.Config) (sdk.Description, error) {
 		Name:    p.Name,
 		Version: version + "." + finetune.Version + "." + pretrained.Version,
 		Options: o, Trains: o.Epochs > 0, TrainingOptions: trainingOptions, Independent: true,
+		ScoringOptions: []string{"precision"}, IgnoresSeed: o.Epochs == 0 || config.Trained,
 		// Untuned, it alerts when the positive class is the likelier, and asks for more as time passes.
 		Schedule: sdk.Schedule{Kind: "exponential", Values: map[string]float64{"min": 0.5, "max": 0.9, "c": 10}},
 		// The grid of Säuberli, Cho and Stahlhut (2022).

@@ -30,6 +30,10 @@ type EncodeFunc func(ctx context.Context, inputs [][]int32) ([][]float32, error)
 // A Cache stands in front of one encoder. It is for one goroutine, but any number of processes may
 // have the same one open.
 type Cache struct {
+	// OnReuse, if set, is called when a vector is taken that another process paid for.
+	OnReuse func()
+
+	own    map[key]bool // what this process encoded
 	encode EncodeFunc
 	log    *log
 	claims claims
@@ -59,7 +63,7 @@ func Open(dir, identity string, width int, encode EncodeFunc) (*Cache, error) {
 	if err != nil {
 		return nil, errors.Join(err, claimFile.Close())
 	}
-	return &Cache{encode, vectors, claims{claimFile}}, nil
+	return &Cache{own: map[key]bool{}, encode: encode, log: vectors, claims: claims{claimFile}}, nil
 }
 
 // Close closes the cache's files.
@@ -154,7 +158,7 @@ func (c *Cache) fill(ctx context.Context, batch []want, input func(int) []int32,
 		return err
 	}
 	for j, w := range batch {
-		vectors[w.index] = encoded[j]
+		vectors[w.index], c.own[w.key] = encoded[j], true
 	}
 	return c.log.append(keys, encoded)
 }
@@ -167,6 +171,8 @@ func (c *Cache) lookUp(wants []want, vectors [][]float32) (remaining []want, err
 	for _, w := range wants {
 		if vectors[w.index] = c.log.read(w.key); vectors[w.index] == nil {
 			remaining = append(remaining, w)
+		} else if c.OnReuse != nil && !c.own[w.key] {
+			c.OnReuse()
 		}
 	}
 	return remaining, nil

@@ -39,13 +39,15 @@ type Spec struct {
 	Confine *Rules // nil for none
 }
 
-// Rules describe the view of a confined command. It sees the user's files read-only, but for these
-// absolute paths without symbolic links. Of two rules that apply, the one for the deeper path holds.
+// Rules list all that a confined command sees of the user's files.
 type Rules struct {
-	Hidden, ReadOnly, Writable []string
-	// Sockets are covered if they are still there. Their owners may remove them at any moment.
-	Sockets []string
-	Network bool
+	// ReadOnly and Writable are absolute and free of symbolic links.
+	ReadOnly, Writable []string
+	// Links gives symbolic links their targets.
+	Links map[string]string
+	// Elsewhere gives some of the paths another place, so that their own stays unknown.
+	Elsewhere map[string]string
+	Network   bool
 }
 
 // Within reports whether a clean path is one of the folders or lies in one.

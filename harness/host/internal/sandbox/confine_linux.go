@@ -34,7 +34,7 @@ func confine(o orders) error {
 	}{
 		{"arrange the files", func() error { return arrange(o) }},
 		{"start the loopback interface", func() error { return startLoopback(o.Confine.Network) }},
-		{"apply Landlock", func() error { return restrict(append(o.Confine.Writable, "/dev", "/proc")) }},
+		{"apply Landlock", func() error { return restrict(append(o.Confine.writablePlaces(), "/dev", "/proc")) }},
 		{"drop privileges", dropPrivileges},
 	} {
 		if err := step.do(); err != nil {
@@ -42,6 +42,13 @@ func confine(o orders) error {
 		}
 	}
 	return nil
+}
+
+func (r *Rules) writablePlaces() (places []string) {
+	for _, path := range r.Writable {
+		places = append(places, cmp.Or(r.Elsewhere[path], path))
+	}
+	return places
 }
 
 // startLoopback lets an offline command talk to servers that it starts itself.

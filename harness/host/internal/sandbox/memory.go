@@ -28,6 +28,9 @@ func (b *Box) watchMemory() {
 	}
 }
 
+// PeakMemory is the most that the command has had resident so far, in bytes.
+func (b *Box) PeakMemory() int64 { return b.meter.peak.Load() }
+
 // measure takes a sample, and reports whether it is over the limit.
 func (b *Box) measure() (over bool) {
 	resident, held := b.memory()

@@ -48,13 +48,17 @@ class Description:
     grid: Mapping[str, Sequence[float]] = field(default_factory=dict)
     """The values that tuning tries, by schedule parameter."""
     files: Sequence[str | Path] = ()
-    """What the scores depend on besides the model folder and the imported modules."""
+    """What the plugin reads in a folder that it shares with the campaign, where it otherwise sees only its code."""
     independent: bool = False
     """Promises that a subject's scores depend on that subject's posts alone."""
     trains: bool | None = None
     """Whether to train before loading; by default, whether the plugin defines `train`."""
     training_options: Sequence[str] = ()
     """The options that only training reads. A run that brings its model folder may not change them."""
+    scoring_options: Sequence[str] = ()
+    """The options that only scoring reads. Training gets their defaults, so runs that differ in them share a model."""
+    ignores_seed: bool = False
+    """Nothing is random. The plugin then gets the seed 0, so runs that differ only in seed share their work."""
 
 
 @dataclass(kw_only=True)

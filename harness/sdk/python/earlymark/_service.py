@@ -10,7 +10,6 @@ from earlymark import wire_pb2 as wire
 from earlymark._columns import decode_posts, encode_answer
 from earlymark._plugin import Config, Description, Plugin, Progress, Scorer, Setup, Subject, Training
 from earlymark._round import Round
-from earlymark._sources import named, sources
 
 Send = Callable[[Any], None]
 
@@ -22,8 +21,6 @@ class Service:
 
     def __init__(self, plugin: Plugin) -> None:
         self._plugin = plugin
-        # Before any call, so that the list does not depend on what the calls happen to import.
-        self._sources = sources()
 
     def describe(self, requests: Iterator[wire.Config], send: Send) -> None:
         config, description = self._configure(next(requests))
@@ -35,10 +32,12 @@ class Service:
                 prepares=self._defines("prepare"),
                 trains=self._defines("train") if description.trains is None else description.trains,
                 training_options=description.training_options,
+                scoring_options=description.scoring_options,
+                ignores_seed=description.ignores_seed,
                 schedule_kind=description.schedule.kind,
                 schedule_values=description.schedule.values,
                 grid={name: wire.Values(values=values) for name, values in description.grid.items()},
-                files=[*self._sources, *named(config.options.values(), Path.cwd()), *map(str, description.files)],
+                files=map(str, description.files),
                 independent=description.independent,
             )
         )

@@ -16,7 +16,7 @@ class Config(_message.Message):
     def __init__(self, task: _Optional[str] = ..., options: _Optional[str] = ..., trained: bool = ...) -> None: ...
 
 class Description(_message.Message):
-    __slots__ = ("name", "version", "options", "prepares", "trains", "schedule_kind", "schedule_values", "grid", "files", "independent", "training_options")
+    __slots__ = ("name", "version", "options", "prepares", "trains", "schedule_kind", "schedule_values", "grid", "files", "independent", "training_options", "scoring_options", "ignores_seed")
     class ScheduleValuesEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -42,6 +42,8 @@ class Description(_message.Message):
     FILES_FIELD_NUMBER: _ClassVar[int]
     INDEPENDENT_FIELD_NUMBER: _ClassVar[int]
     TRAINING_OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    SCORING_OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    IGNORES_SEED_FIELD_NUMBER: _ClassVar[int]
     name: str
     version: str
     options: str
@@ -53,7 +55,9 @@ class Description(_message.Message):
     files: _containers.RepeatedScalarFieldContainer[str]
     independent: bool
     training_options: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, name: _Optional[str] = ..., version: _Optional[str] = ..., options: _Optional[str] = ..., prepares: bool = ..., trains: bool = ..., schedule_kind: _Optional[str] = ..., schedule_values: _Optional[_Mapping[str, float]] = ..., grid: _Optional[_Mapping[str, Values]] = ..., files: _Optional[_Iterable[str]] = ..., independent: bool = ..., training_options: _Optional[_Iterable[str]] = ...) -> None: ...
+    scoring_options: _containers.RepeatedScalarFieldContainer[str]
+    ignores_seed: bool
+    def __init__(self, name: _Optional[str] = ..., version: _Optional[str] = ..., options: _Optional[str] = ..., prepares: bool = ..., trains: bool = ..., schedule_kind: _Optional[str] = ..., schedule_values: _Optional[_Mapping[str, float]] = ..., grid: _Optional[_Mapping[str, Values]] = ..., files: _Optional[_Iterable[str]] = ..., independent: bool = ..., training_options: _Optional[_Iterable[str]] = ..., scoring_options: _Optional[_Iterable[str]] = ..., ignores_seed: bool = ...) -> None: ...
 
 class Values(_message.Message):
     __slots__ = ("values",)
@@ -94,14 +98,16 @@ class Training(_message.Message):
     def __init__(self, setup: _Optional[_Union[Setup, _Mapping]] = ..., labels: _Optional[_Iterable[int]] = ..., posts: _Optional[_Union[Posts, _Mapping]] = ...) -> None: ...
 
 class Progress(_message.Message):
-    __slots__ = ("done", "total", "note")
+    __slots__ = ("done", "total", "note", "cached")
     DONE_FIELD_NUMBER: _ClassVar[int]
     TOTAL_FIELD_NUMBER: _ClassVar[int]
     NOTE_FIELD_NUMBER: _ClassVar[int]
+    CACHED_FIELD_NUMBER: _ClassVar[int]
     done: int
     total: int
     note: str
-    def __init__(self, done: _Optional[int] = ..., total: _Optional[int] = ..., note: _Optional[str] = ...) -> None: ...
+    cached: bool
+    def __init__(self, done: _Optional[int] = ..., total: _Optional[int] = ..., note: _Optional[str] = ..., cached: bool = ...) -> None: ...
 
 class Round(_message.Message):
     __slots__ = ("number", "catch_up", "posts")
@@ -114,12 +120,14 @@ class Round(_message.Message):
     def __init__(self, number: _Optional[int] = ..., catch_up: bool = ..., posts: _Optional[_Union[Posts, _Mapping]] = ...) -> None: ...
 
 class Answer(_message.Message):
-    __slots__ = ("scores", "alerts")
+    __slots__ = ("scores", "alerts", "cached")
     SCORES_FIELD_NUMBER: _ClassVar[int]
     ALERTS_FIELD_NUMBER: _ClassVar[int]
+    CACHED_FIELD_NUMBER: _ClassVar[int]
     scores: _containers.RepeatedScalarFieldContainer[float]
     alerts: _containers.RepeatedScalarFieldContainer[bool]
-    def __init__(self, scores: _Optional[_Iterable[float]] = ..., alerts: _Optional[_Iterable[bool]] = ...) -> None: ...
+    cached: bool
+    def __init__(self, scores: _Optional[_Iterable[float]] = ..., alerts: _Optional[_Iterable[bool]] = ..., cached: bool = ...) -> None: ...
 
 class Posts(_message.Message):
     __slots__ = ("subjects", "writings", "context_sizes", "context", "authors", "parents")

@@ -1,0 +1,115 @@
+package plan
+
+import (
+	"fmt"
+	"slices"
+
+	"earlymark/harness/collection"
+	"earlymark/harness/textfile"
+	"earlymark/simulator/campaign"
+	"earlymark/simulator/progress"
+	"earlymark/simulator/store"
+)
+
+// isLeak tells subjects that are the same from short texts that repeat by chance.
+func isLeak(c *campaign.Campaign, o collection.Overlap, set *Set) bool {
+	return c.Overlap != campaign.AllowOverlap && (c.Task.Rounds && len(o.Copies) > 0 || len(o.All()) > len(set.Subjects)/2)
+}
+
+// keepApart sees to it that no set is judged by what was learnt from its own subjects.
+func (d *Data) keepApart(c *campaign.Campaign, display *progress.Display) error {
+	for _, judged := range append(slices.Clone(d.Tests), d.Validation) {
+		d.shared[judged] = map[*Set][]string{}
+		for _, seen := range []*Set{d.Train, d.Validation} {
+			if judged == nil || seen == nil || seen == judged {
+				continue
+			}
+			name, remedy := fmt.Sprintf("test set %q", judged.Name), `set overlap = "drop" to leave them out of the `+seen.Name+" set"
+			if judged == d.Validation {
+				name, remedy = "the validation set", remedy+`, or use tune_on = "train" in its place to tune on the training subjects`
+			}
+			if c.Overlap == campaign.DropOverlap {
+				ids := judged.Prints().Match(seen.Collection).All()
+				if *seen = *newSet(seen.Name, seen.Without(ids)); len(seen.Subjects) == 0 || c.Task.CheckTruth(seen.Truth()) != nil {
+					return c.Errorf("too little is left of the %s set without the %s that are in %s too", seen.Name, textfile.Count(len(ids), "subject"), name)
+				}
+				if len(ids) > 0 {
+					display.Notef("the %s set is without its %s that %s has too", seen.Name, textfile.Count(len(ids), "subject"), name)
+				}
+			}
+			o := seen.Prints().Match(judged.Collection)
+			if isLeak(c, o, judged) {
+				return c.Errorf("%s shares %d of its %s with the %s set, going by their texts: %s; %s",
+					name, len(o.All()), textfile.Count(len(judged.Subjects), "subject"), seen.Name, textfile.Some(o.All()), remedy)
+			}
+			if d.shared[judged][seen] = o.All(); len(o.All()) > 0 {
+				display.Notef(`%s: %d of %d are also in the %s set, so runs that learn are marked; overlap = "drop" leaves them out of that`,
+					name, len(o.All()), len(judged.Subjects), seen.Name)
+			}
+		}
+	}
+	return nil
+}
+
+// overlapOf counts the subjects of a test set that a run has learnt from.
+func (p *Plan) overlapOf(r *Replicate, test *Set) (int, error) {
+	ids, err := p.seenBy(r, test)
+	slices.Sort(ids)
+	return len(slices.Compact(ids)), err
+}
+
+func (p *Plan) seenBy(r *Replicate, test *Set) (ids []string, err error) {
+	d := p.Data
+	if r.TrainedOn != nil || r.TunedOn != nil && r.TunedOn != d.Validation {
+		ids = append(ids, d.shared[test][d.Train]...)
+	}
+	if r.TunedOn != nil && r.TunedOn == d.Validation {
+		ids = append(ids, d.shared[test][d.Validation]...)
+	}
+	for _, member := range r.Members {
+		more, _ := p.seenBy(member, test) // the member has been checked
+		ids = append(ids, more...)
+	}
+	seen, err := store.ReadSeen(r.Run.Trained)
+	for _, prints := range []collection.Fingerprints{seen.Trained, seen.Tuned} {
+		o := prints.Match(test.Collection)
+		if ids = append(ids, o.All()...); isLeak(p.Campaign, o, test) {
+			return nil, fmt.Errorf("%s was trained or tuned on %d of the %s of test set %q, going by their texts: %s; list them under skip, "+
+				`or train again with this test set in the campaign and overlap = "drop"`,
+				r.Run.Trained, len(o.All()), textfile.Count(len(test.Subjects), "subject"), test.Name, textfile.Some(o.All()))
+		}
+	}
+	return ids, err
+}
+
+// checkUnseen reports whether a set, which may be nil, is new to a run's trained folder. One that is
+// not is refused for tuning, and keeps the run off the validation board.
+func (p *Plan) checkUnseen(run *Run, set *Set, purpose string) (bool, error) {
+	if set == nil || run.Trained == "" {
+		return set != nil, nil
+	}
+	seen, err := store.ReadSeen(run.Trained)
+	o := seen.Trained.Match(set.Collection)
+	switch {
+	case purpose == Tuning && isLeak(p.Campaign, o, set):
+		return false, fmt.Errorf(`%s was trained on %d of the %s that the run would be tuned on, going by their texts: %s; `+
+			`give it a [validation] set of others, or ask for that with tune_on = "train"`,
+			run.Trained, len(o.All()), textfile.Count(len(set.Subjects), "subject"), textfile.Some(o.All()))
+	case purpose == Validating && (isLeak(p.Campaign, o, set) || isLeak(p.Campaign, seen.Tuned.Match(set.Collection), set) || !seen.Known && set != p.Data.Validation):
+		p.Display.Notef("run %q is not on the validation board, since %s may have learnt from those subjects", run.Name, run.Trained)
+		return false, err
+	}
+	return true, err
+}
+
+// Seen recognises the subjects that a run has learnt from.
+func (r *Replicate) Seen() (store.Seen, error) {
+	seen, err := store.ReadSeen(r.Run.Trained)
+	if r.TrainedOn != nil {
+		seen.Trained = r.TrainedOn.Prints()
+	}
+	if r.TunedOn != nil {
+		seen.Tuned = r.TunedOn.Prints()
+	}
+	return seen, err
+}
