@@ -58,7 +58,7 @@ func (e *embedder) hasWeights(digest string) bool {
 
 func (e *embedder) encode(ctx context.Context, inputs [][]int32) (vectors [][]float32, err error) {
 	if e.running == nil {
-		if e.running, err = e.model.Embedder(e.Runtime, e.threads); err != nil {
+		if e.running, err = e.model.Embedder(encoder.LastFour, e.Runtime, e.threads); err != nil {
 			return nil, err
 		}
 	}

@@ -1,8 +1,8 @@
 // Package concat decides which of a subject's posts a text model reads together, in the three ways
 // of Säuberli, Cho and Stahlhut (2022).
 //
-// It joins token ids rather than texts, so a post is tokenized once however many inputs it is part
-// of. The newest post comes first, so that truncation drops the oldest.
+// An input has the ids of its posts' texts with a space between them. The newest post comes first,
+// so that truncation drops the oldest.
 package concat
 
 import (
@@ -50,9 +50,10 @@ func (o Options) Check() error {
 	return nil
 }
 
-// A Tokenizer is a wordpiece.Tokenizer.
+// A Tokenizer is a tokenizer.Tokenizer.
 type Tokenizer interface {
 	Encode(text string) []int32
+	EndsWord(text string) bool
 	Wrap(ids []int32, limit int) []int32
 }
 
@@ -60,25 +61,33 @@ type Tokenizer interface {
 type Builder struct {
 	options   Options
 	tokenizer Tokenizer
-	clean     func(string) string
-	maxTokens int
-	histories map[int][][]int32 // by subject, the posts that can still reach an input, oldest first
+	Shape
+	histories map[int][]post // by subject, the posts that can still reach an input, oldest first
 }
 
-// New returns a Builder of inputs of at most maxTokens, [CLS] and [SEP] included. Each post passes
-// through clean first, unless that is nil.
-func New(o Options, tokenizer Tokenizer, clean func(string) string, maxTokens int) *Builder {
+// A Shape is what else decides an input.
+type Shape struct {
+	// Clean, unless nil, changes each post first.
+	Clean func(string) string
+	// Prefix stands before the first post, with no space added.
+	Prefix string
+	// MaxTokens counts the two tokens that enclose an input.
+	MaxTokens int
+}
+
+// New returns a Builder.
+func New(o Options, tokenizer Tokenizer, shape Shape) *Builder {
 	if o.Concat == None {
 		o.N = 1
 	}
-	return &Builder{o, tokenizer, clean, maxTokens, map[int][][]int32{}}
+	return &Builder{o, tokenizer, shape, map[int][]post{}}
 }
 
 // A Sample is a labelled run of posts. It shares their ids with other samples until asked for its own.
 type Sample struct {
 	Label int
 
-	posts   [][]int32 // oldest first
+	posts   []post // oldest first
 	builder *Builder
 }
 
@@ -89,9 +98,9 @@ func (s Sample) Tokens() []int32 { return s.builder.join(s.posts) }
 func (b *Builder) Samples(subjects []sdk.Subject) []Sample {
 	var samples []Sample
 	for _, subject := range subjects {
-		posts := make([][]int32, len(subject.Posts))
-		for i, post := range subject.Posts {
-			posts[i] = b.encode(post)
+		posts := make([]post, len(subject.Posts))
+		for i, p := range subject.Posts {
+			posts[i] = b.encode(p)
 		}
 		add := func(from, to int) { samples = append(samples, Sample{subject.Label, posts[from:to], b}) }
 		if b.options.Concat == Groups {
@@ -135,34 +144,9 @@ func (b *Builder) Next(posts []sdk.Post) [][]int32 {
 }
 
 // outOfReach says that the oldest post of a history will be in no further input.
-func (b *Builder) outOfReach(history [][]int32) bool {
+func (b *Builder) outOfReach(history []post) bool {
 	if b.options.Concat == Groups {
-		return countTokens(history[1:]) >= b.maxTokens
+		return countTokens(history[1:]) >= b.MaxTokens
 	}
 	return len(history) > b.options.N
-}
-
-func (b *Builder) encode(post sdk.Post) []int32 {
-	text := post.Content()
-	if b.clean != nil {
-		text = b.clean(text)
-	}
-	ids := b.tokenizer.Encode(text)
-	return slices.Clone(ids[:min(len(ids), b.maxTokens)])
-}
-
-func (b *Builder) join(posts [][]int32) []int32 {
-	var ids []int32
-	for i := len(posts) - 1; i >= 0 && len(ids) < b.maxTokens; i-- {
-		ids = append(ids, posts[i]...)
-	}
-	return b.tokenizer.Wrap(ids, b.maxTokens)
-}
-
-func countTokens(posts [][]int32) int {
-	n := 0
-	for _, ids := range posts {
-		n += len(ids)
-	}
-	return n
 }

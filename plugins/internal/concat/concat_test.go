@@ -1,7 +1,9 @@
 package concat
 
 import (
+	"hash/crc32"
 	"math/rand/v2"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -9,15 +11,16 @@ import (
 	"earlymark/harness/sdk"
 )
 
-// letters makes a token of each letter, between < and >, and counts its calls.
-type letters struct{ calls int }
+// letters makes a token of each letter, between < and >.
+type letters struct{}
 
-func (l *letters) Encode(text string) []int32 {
-	l.calls++
-	return []rune(strings.ReplaceAll(text, " ", ""))
+func (letters) Encode(text string) []int32 { return []rune(strings.ReplaceAll(text, " ", "")) }
+
+func (letters) EndsWord(text string) bool {
+	return text != "" && text == strings.TrimRight(text, " \n")
 }
 
-func (*letters) Wrap(ids []int32, limit int) []int32 {
+func (letters) Wrap(ids []int32, limit int) []int32 {
 	return []rune("<" + string(ids[:min(len(ids), limit-2)]) + ">")
 }
 
@@ -36,15 +39,14 @@ func TestSamples(t *testing.T) {
 		{Window, 4}: "<a><ba><cba><dcba><edcb><fedc>",
 		{Groups, 4}: "<a><b><c><d><e><f><ba><dc><fe><cba><fed><dcba>",
 	} {
-		var tokenizer letters
 		got := ""
-		for _, s := range New(o, &tokenizer, strings.ToLower, 512).Samples([]sdk.Subject{{Label: 1, Posts: history("A", "B", "C", "D", "E", "F")}}) {
+		for _, s := range New(o, letters{}, Shape{Clean: strings.ToLower, MaxTokens: 512}).Samples([]sdk.Subject{{Label: 1, Posts: history("A", "B", "C", "D", "E", "F")}}) {
 			if got += string(s.Tokens()); s.Label != 1 {
 				t.Errorf("%v: label %d for %s", o, s.Label, string(s.Tokens()))
 			}
 		}
-		if got != want || tokenizer.calls != 6 {
-			t.Errorf("%v: %s in %d calls, want %s in 6", o, got, tokenizer.calls, want)
+		if got != want {
+			t.Errorf("%v: %s, want %s", o, got, want)
 		}
 	}
 }
@@ -52,7 +54,7 @@ func TestSamples(t *testing.T) {
 func TestGroupsOfTooManyWordsAreDropped(t *testing.T) {
 	posts := history(strings.Repeat("a ", 511), "b", strings.Repeat("c ", 600), "d")
 	got := ""
-	for _, s := range New(Options{Groups, 1}, &letters{}, nil, 4).Samples([]sdk.Subject{{Posts: posts}}) {
+	for _, s := range New(Options{Groups, 1}, letters{}, Shape{MaxTokens: 4}).Samples([]sdk.Subject{{Posts: posts}}) {
 		got += string(s.Tokens())
 	}
 	if want := "<aa><b><cc><d><ba>"; got != want {
@@ -60,17 +62,30 @@ func TestGroupsOfTooManyWordsAreDropped(t *testing.T) {
 	}
 }
 
+// spaces is like BPE in that a run of white space and the letter after it are one token.
+type spaces struct{ letters }
+
+func (spaces) Encode(text string) (ids []int32) {
+	for _, token := range regexp.MustCompile(`\s*\S|\s+`).FindAllString(text, -1) {
+		ids = append(ids, 0x4e00+int32(crc32.ChecksumIEEE([]byte(token))%0x5000))
+	}
+	return ids
+}
+
 // Next forgets old posts; its inputs must be those of one that remembers all.
 func TestNextEqualsJoiningTheTexts(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 1))
 	for o, reach := range map[Options]int{{None, 3}: 1, {Window, 3}: 3, {Groups, 3}: 1000} {
-		b := New(o, &letters{}, nil, 20)
+		b := New(o, spaces{}, Shape{Prefix: "q:", MaxTokens: 20})
 		var newestFirst [2][]string
 		for round := range 200 {
-			subject, text := random.IntN(2), strings.Repeat(string(rune('a'+round%26)), random.IntN(5)*random.IntN(7))
+			subject, text := random.IntN(2), ""
+			for range random.IntN(5) * random.IntN(7) {
+				text += []string{" ", " ", "\n", "é", string(rune('a' + round%26))}[random.IntN(5)]
+			}
 			texts := slices.Insert(newestFirst[subject], 0, text)
 			newestFirst[subject] = texts
-			want := (&letters{}).Wrap([]rune(strings.Join(texts[:min(len(texts), reach)], "")), 20)
+			want := letters{}.Wrap(spaces{}.Encode("q:"+strings.Join(texts[:min(len(texts), reach)], " ")), 20)
 			if got := b.Next([]sdk.Post{{Subject: subject, Text: text}})[0]; !slices.Equal(got, want) {
 				t.Fatalf("%v, round %d: got %s, want %s", o, round, string(got), string(want))
 			}

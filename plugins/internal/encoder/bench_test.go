@@ -9,10 +9,8 @@ import (
 
 func BenchmarkEncode(b *testing.B) {
 	w := modeltest.ReadWorkload(b)
-	e := modeltest.Must(read(modeltest.Real(b, w.Model)).Embedder(encoder.Options{Precision: w.Precision, Device: "cpu"}, w.Threads))
+	e := modeltest.Must(read(modeltest.Real(b, w.Model)).Embedder(encoder.LastFour, encoder.Options{Precision: w.Precision, Device: "cpu"}, w.Threads))
 	defer e.Close()
 	modeltest.Must(e.Encode(b.Context(), w.Tokens[:2]))
-	for b.Loop() {
-		modeltest.Must(e.Encode(b.Context(), w.Tokens))
-	}
+	modeltest.Time(b, func() any { return modeltest.Must(e.Encode(b.Context(), w.Tokens)) })
 }

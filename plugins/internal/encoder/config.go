@@ -14,7 +14,7 @@ type Config struct {
 	// Inner is the width inside a feed-forward block.
 	Inner      int
 	Vocabulary int
-	// MaxTokens is the longest input, [CLS] and [SEP] included.
+	// MaxTokens is the longest input, with the two tokens that enclose it.
 	MaxTokens int
 	// Labels names the outputs of the classifier, if there is one.
 	Labels  []string
@@ -25,14 +25,17 @@ type Config struct {
 	family   *family
 	segments int // rows of the token type table, which DistilBERT lacks
 	epsilon  float32
+	// firstPosition is the first token's row of the position table. If it is not 0, the number before
+	// it is both the id of the padding token and that token's position.
+	firstPosition int
 }
 
 // Dropout holds the share of values that training drops at each kind of place.
 type Dropout struct {
-	Hidden, Attention, AfterAttention, Classifier float64
+	Hidden, Attention, AfterAttention, Pooler, Classifier float64
 }
 
-// ReadConfig reads the config.json of a model folder, and refuses all but BERT and DistilBERT.
+// ReadConfig reads the config.json of a model folder, and refuses a network that this package lacks.
 func ReadConfig(dir string) (Config, error) {
 	path := filepath.Join(dir, ConfigFile)
 	text, err := os.ReadFile(path)
@@ -55,7 +58,7 @@ func parseConfig(text []byte) (Config, error) {
 	}
 	family := families[kind.Type]
 	if family == nil {
-		return Config{}, fmt.Errorf("model_type %q is not supported; choose a BERT or DistilBERT model, such as google-bert/bert-base-uncased", kind.Type)
+		return Config{}, fmt.Errorf("model_type %q is not supported; choose a BERT, DistilBERT, RoBERTa or XLM-R model, such as google-bert/bert-base-uncased", kind.Type)
 	}
 	// The defaults are those of transformers.
 	file := struct {
@@ -73,7 +76,7 @@ func parseConfig(text []byte) (Config, error) {
 	if err != nil {
 		return Config{}, err
 	}
-	c.family, c.Vocabulary, c.MaxTokens, c.InitialDeviation = family, file.Vocabulary, file.MaxTokens, file.InitialDeviation
+	c.family, c.Vocabulary, c.MaxTokens, c.InitialDeviation = family, file.Vocabulary, file.MaxTokens-c.firstPosition, file.InitialDeviation
 	for i := range len(file.Labels) {
 		c.Labels = append(c.Labels, cmp.Or(file.Labels[i], unnamedLabel(i)))
 	}
@@ -109,8 +112,18 @@ func parseBERT(text []byte) (c Config, activation string, err error) {
 	err = json.Unmarshal(text, &f)
 	return Config{
 		Width: f.Width, Layers: f.Layers, Heads: f.Heads, Inner: f.Inner, segments: f.Segments, epsilon: f.Epsilon,
-		Dropout: Dropout{f.Hidden, f.Attention, f.Hidden, *cmp.Or(f.Classifier, &f.Hidden)},
+		Dropout: Dropout{f.Hidden, f.Attention, f.Hidden, 0, *cmp.Or(f.Classifier, &f.Hidden)},
 	}, f.Activation, err
+}
+
+func parseRoBERTa(text []byte) (c Config, activation string, err error) {
+	f := struct {
+		Padding uint16 `json:"pad_token_id"`
+	}{1}
+	c, activation, err = parseBERT(text)
+	err = cmp.Or(err, json.Unmarshal(text, &f))
+	c.firstPosition, c.Dropout.Pooler = int(f.Padding)+1, c.Dropout.Classifier
+	return c, activation, err
 }
 
 func parseDistilBERT(text []byte) (c Config, activation string, err error) {
@@ -127,6 +140,6 @@ func parseDistilBERT(text []byte) (c Config, activation string, err error) {
 	err = json.Unmarshal(text, &f)
 	return Config{
 		Width: f.Width, Layers: f.Layers, Heads: f.Heads, Inner: f.Inner, epsilon: 1e-12,
-		Dropout: Dropout{f.Hidden, f.Attention, 0, f.Classifier},
+		Dropout: Dropout{f.Hidden, f.Attention, 0, 0, f.Classifier},
 	}, f.Activation, err
 }

@@ -30,24 +30,28 @@ type Encoder struct {
 	embedded     *onnx.Value
 	starts, ends *onnx.Value
 	output       *onnx.Value
-	// classifies says that the output has a row of logits for each text, not a state for each token.
-	classifies           bool
+	// pooling is nil if the output has a row of logits for each text, not a state for each token.
+	pooling              *Pooling
 	workers, batchTokens int
 }
 
-// Embedder returns an encoder that gives, for each text, the mean over its tokens of the sum of the
-// last four layers: Width numbers.
-func (m *Model) Embedder(o Options, threads int) (*Encoder, error) { return m.open(o, threads, false) }
+// Embedder returns an encoder that gives Width numbers for each text.
+func (m *Model) Embedder(p Pooling, o Options, threads int) (*Encoder, error) {
+	if err := p.Check(); err != nil {
+		return nil, err
+	}
+	return m.open(o, threads, &p)
+}
 
 // Logits returns an encoder that gives, for each text, the logit of each of the model's Labels.
 func (m *Model) Logits(o Options, threads int) (*Encoder, error) {
 	if len(m.Labels) == 0 {
 		return nil, fmt.Errorf("%s holds no sequence classifier; fine-tune it first", m.Dir)
 	}
-	return m.open(o, threads, true)
+	return m.open(o, threads, nil)
 }
 
-func (m *Model) open(o Options, threads int, classifies bool) (*Encoder, error) {
+func (m *Model) open(o Options, threads int, pooling *Pooling) (*Encoder, error) {
 	if err := o.Check(); err != nil {
 		return nil, err
 	}
@@ -57,7 +61,7 @@ func (m *Model) open(o Options, threads int, classifies bool) (*Encoder, error) 
 	}
 	e := &Encoder{
 		Config: m.Config, tables: m.tables(), embedded: n.Input(onnx.Float), starts: n.starts, ends: n.ends,
-		classifies: classifies, workers: max(threads, 1), batchTokens: cpuBatchTokens,
+		pooling: pooling, workers: max(threads, 1), batchTokens: cpuBatchTokens,
 	}
 	if o.Device == "cuda" {
 		e.workers, e.batchTokens = 1, cudaBatchTokens
@@ -65,10 +69,10 @@ func (m *Model) open(o Options, threads int, classifies bool) (*Encoder, error) 
 	for i, t := range e.tables {
 		e.tables[i].Data = n.read(t.Name)
 	}
-	if classifies {
+	if pooling == nil {
 		e.output = n.logits(e.embedded, n.starts)
 	} else {
-		e.output = n.lastFour(e.embedded)
+		e.output = n.sumOfLast(pooling.Layers, e.embedded)
 	}
 	if n.err != nil {
 		return nil, n.err
@@ -141,7 +145,7 @@ func (e *Encoder) run(texts [][]int32, vectors [][]float32) error {
 	rows := bounds(texts)
 	tokens := int(rows[len(texts)])
 	height, width := tokens, e.Width
-	if e.classifies {
+	if e.pooling == nil {
 		height, width = len(texts), len(e.Labels)
 	}
 	output := make([]float32, height*width)
@@ -155,22 +159,11 @@ func (e *Encoder) run(texts [][]int32, vectors [][]float32) error {
 		return err
 	}
 	for i := range texts {
-		if e.classifies {
+		if e.pooling == nil {
 			vectors[i] = slices.Clip(output[i*width:][:width])
 		} else {
-			vectors[i] = meanRow(output[int(rows[i])*width:int(rows[i+1])*width], width)
+			vectors[i] = e.pooling.pool(output[int(rows[i])*width:int(rows[i+1])*width], width)
 		}
 	}
 	return nil
-}
-
-func meanRow(matrix []float32, width int) []float32 {
-	mean := make([]float32, width)
-	for row := range slices.Chunk(matrix, width) {
-		add(mean, row)
-	}
-	for i := range mean {
-		mean[i] /= float32(len(matrix) / width)
-	}
-	return mean
 }

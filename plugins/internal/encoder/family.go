@@ -7,7 +7,7 @@ import (
 	"earlymark/plugins/internal/safetensors"
 )
 
-// A family holds all that sets BERT and DistilBERT apart: mostly what transformers calls things.
+// A family holds all that sets one kind of model apart: mostly what transformers calls things.
 type family struct {
 	parse func(config []byte) (c Config, activation string, err error)
 	// class is the sequence classifier in transformers.
@@ -16,32 +16,42 @@ type family struct {
 	prefix, layer string
 	// The parts of a layer.
 	query, key, value, mix, attentionNorm, expand, reduce, outputNorm string
-	// pooler is the dense layer before the classifier, and squash its activation.
-	pooler string
-	squash func(*onnx.Graph, *onnx.Value) *onnx.Value
+	// The head is the dense layer pooler, its activation squash, and the layer last.
+	pooler, last string
+	squash       func(*onnx.Graph, *onnx.Value) *onnx.Value
 }
 
 // families is keyed by the model_type of config.json.
 var families = map[string]*family{
-	"bert": {
-		parse: parseBERT, class: "BertForSequenceClassification",
-		prefix: "bert.", layer: "bert.encoder.layer.%d.",
-		query: "attention.self.query", key: "attention.self.key", value: "attention.self.value",
-		mix: "attention.output.dense", attentionNorm: "attention.output.LayerNorm",
-		expand: "intermediate.dense", reduce: "output.dense", outputNorm: "output.LayerNorm",
-		pooler: "bert.pooler.dense", squash: (*onnx.Graph).Tanh,
-	},
+	"bert":        bert,
+	"roberta":     roberta("RobertaForSequenceClassification"),
+	"xlm-roberta": roberta("XLMRobertaForSequenceClassification"),
 	"distilbert": {
 		parse: parseDistilBERT, class: "DistilBertForSequenceClassification",
 		prefix: "distilbert.", layer: "distilbert.transformer.layer.%d.",
 		query: "attention.q_lin", key: "attention.k_lin", value: "attention.v_lin",
 		mix: "attention.out_lin", attentionNorm: "sa_layer_norm",
 		expand: "ffn.lin1", reduce: "ffn.lin2", outputNorm: "output_layer_norm",
-		pooler: "pre_classifier", squash: (*onnx.Graph).Relu,
+		pooler: "pre_classifier", last: "classifier", squash: (*onnx.Graph).Relu,
 	},
 }
 
-const classifier = "classifier"
+var bert = &family{
+	parse: parseBERT, class: "BertForSequenceClassification",
+	prefix: "bert.", layer: "bert.encoder.layer.%d.",
+	query: "attention.self.query", key: "attention.self.key", value: "attention.self.value",
+	mix: "attention.output.dense", attentionNorm: "attention.output.LayerNorm",
+	expand: "intermediate.dense", reduce: "output.dense", outputNorm: "output.LayerNorm",
+	pooler: "bert.pooler.dense", last: "classifier", squash: (*onnx.Graph).Tanh,
+}
+
+// roberta is BERT with another head, and with positions that start later.
+func roberta(class string) *family {
+	f := *bert
+	f.parse, f.class, f.prefix, f.layer = parseRoBERTa, class, "roberta.", "roberta.encoder.layer.%d."
+	f.pooler, f.last = "classifier.dense", "classifier.out_proj"
+	return &f
+}
 
 func (f *family) table(kind string) string {
 	return f.prefix + "embeddings." + kind + "_embeddings.weight"
@@ -58,7 +68,7 @@ func (c Config) Parameters() []safetensors.Tensor {
 func (c Config) tables() []safetensors.Tensor {
 	list := []safetensors.Tensor{
 		{Name: c.family.table("word"), Shape: []int{c.Vocabulary, c.Width}},
-		{Name: c.family.table("position"), Shape: []int{c.MaxTokens, c.Width}},
+		{Name: c.family.table("position"), Shape: []int{c.firstPosition + c.MaxTokens, c.Width}},
 	}
 	if c.segments > 0 {
 		list = append(list, safetensors.Tensor{Name: c.family.table("token_type"), Shape: []int{c.segments, c.Width}})
@@ -88,7 +98,7 @@ func (c Config) head() []safetensors.Tensor {
 	if len(c.Labels) == 0 {
 		return nil
 	}
-	return append(withBias(c.family.pooler, c.Width, c.Width), withBias(classifier, len(c.Labels), c.Width)...)
+	return append(withBias(c.family.pooler, c.Width, c.Width), withBias(c.family.last, len(c.Labels), c.Width)...)
 }
 
 func withBias(part string, shape ...int) []safetensors.Tensor {

@@ -22,9 +22,12 @@ func (n *inference) denseInt8(x *onnx.Value, name string) *onnx.Value {
 	zero := n.Constant(onnx.Uint8, nil, []byte{inputZero})
 	rows, ok := n.quantized[x]
 	if !ok {
-		peaks := n.Op("ReduceMax", n.Op("Abs", x), onnx.Attr("axes", []int{1}))
+		// Each operator is a pass over x, and of these three only the last writes anything of its size.
+		across := onnx.Attr("axes", []int{1})
+		peaks := n.Op("Max", n.Op("ReduceMax", x, across), n.Op("Neg", n.Op("ReduceMin", x, across)))
 		rows.scales = n.Op("Max", n.Op("Div", peaks, n.Scalar(inputLevels)), n.Scalar(1e-30))
-		rows.bytes = n.Op("QuantizeLinear", n.Op("Div", x, rows.scales), n.Scalar(1), zero)
+		list := n.Op("Reshape", rows.scales, n.Ints(-1))
+		rows.bytes = n.Op("QuantizeLinear", x, list, n.Op("Expand", zero, n.Op("Shape", list)), onnx.Attr("axis", 0))
 		n.quantized[x] = rows
 	}
 	shape := n.model.file.Entries[name+".weight"].Shape

@@ -1,4 +1,4 @@
-// Package encoder runs and differentiates BERT and DistilBERT, straight from a Hugging Face folder.
+// Package encoder runs and differentiates BERT and its kin, straight from a Hugging Face folder.
 //
 // The network is described once, in network.go, for both uses. Texts are packed, never padded: the
 // dense layers see the real tokens of many texts as one matrix. In inference a text's result is the
@@ -50,7 +50,7 @@ func ReadModel(dir string) (*Model, error) {
 	m := &Model{config, dir, file}
 
 	m.Labels = nil
-	if last := file.Entries[classifier+".weight"]; len(last.Shape) == 2 && m.has(config.family.pooler+".weight") {
+	if last := file.Entries[config.family.last+".weight"]; len(last.Shape) == 2 && m.has(config.family.pooler+".weight") {
 		for i := range last.Shape[0] {
 			m.Labels = append(m.Labels, unnamedLabel(i))
 		}
@@ -121,7 +121,7 @@ func (m *Model) Classifier(labels []string, keepLast bool, random *rand.Rand) (*
 	w.Tensors = w.Zeros()
 	for _, t := range w.Tensors {
 		switch {
-		case m.has(t.Name) && (keepLast || !strings.HasPrefix(t.Name, classifier+".")):
+		case m.has(t.Name) && (keepLast || !strings.HasPrefix(t.Name, m.family.last+".")):
 			if err := m.file.Read(t.Name, t.Data); err != nil {
 				return nil, err
 			}

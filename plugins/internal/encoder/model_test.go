@@ -27,7 +27,7 @@ func TestUnsupportedModelsAreRefused(t *testing.T) {
 	path := filepath.Join(dir, encoder.ConfigFile)
 	config := strings.TrimSuffix(string(modeltest.Must(os.ReadFile(path))), "}")
 	for setting, want := range map[string]string{
-		`"model_type": "roberta"`:                   `config.json: model_type "roberta" is not supported`,
+		`"model_type": "mpnet"`:                     `config.json: model_type "mpnet" is not supported`,
 		`"hidden_act": "relu"`:                      `activation "relu"`,
 		`"position_embedding_type": "relative_key"`: `"relative_key" is not supported`,
 		`"is_decoder": true`:                        "a decoder",
@@ -55,7 +55,7 @@ func TestOldNamesBehindALink(t *testing.T) {
 	if err := errors.Join(safetensors.Write(blob, tensors, nil), os.Remove(link), os.Symlink(blob, link)); err != nil {
 		t.Fatal(err)
 	}
-	near(t, "embeddings", encode(t, read(dir).Embedder, fp32, want.Tokens), want.Embeddings, 1e-5)
+	near(t, "embeddings", encode(t, lastFour(read(dir)), fp32, want.Tokens), want.Embeddings, 1e-5)
 }
 
 func TestShardsBehindLinks(t *testing.T) {
@@ -75,7 +75,7 @@ func TestShardsBehindLinks(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	near(t, "embeddings", encode(t, read(dir).Embedder, fp32, want.Tokens), want.Embeddings, 1e-5)
+	near(t, "embeddings", encode(t, lastFour(read(dir)), fp32, want.Tokens), want.Embeddings, 1e-5)
 }
 
 func TestEncodeEdges(t *testing.T) {
@@ -83,7 +83,7 @@ func TestEncodeEdges(t *testing.T) {
 	_, err := model.Logits(fp32, 1)
 	wantError(t, err, "holds no sequence classifier")
 
-	e := modeltest.Must(model.Embedder(fp32, 0))
+	e := modeltest.Must(model.Embedder(encoder.LastFour, fp32, 0))
 	defer e.Close()
 	if got := modeltest.Must(e.Encode(t.Context(), nil)); len(got) != 0 {
 		t.Errorf("no texts gave %v", got)
@@ -102,8 +102,8 @@ func TestEncodeEdges(t *testing.T) {
 // The test process has loaded the build for CPUs, which lacks the CUDA provider on any machine.
 func TestMissingCUDAIsExplained(t *testing.T) {
 	model := read(modeltest.Tiny(t, "distilbert"))
-	encode(t, model.Embedder, fp32, nil)
-	_, err := model.Embedder(encoder.Options{Precision: "fp32", Device: "cuda"}, 1)
+	encode(t, lastFour(model), fp32, nil)
+	_, err := model.Embedder(encoder.LastFour, encoder.Options{Precision: "fp32", Device: "cuda"}, 1)
 	wantError(t, err, `device "cuda" is not available`)
 	wantError(t, err, "cuRAND 10, cuFFT 11")
 }

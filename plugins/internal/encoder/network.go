@@ -52,10 +52,10 @@ func (n network) states(embedded, keep *onnx.Value) []*onnx.Value {
 	return states
 }
 
-// lastFour is the sum of the last four states.
-func (n network) lastFour(embedded *onnx.Value) *onnx.Value {
+// sumOfLast adds up some of the last states.
+func (n network) sumOfLast(count int, embedded *onnx.Value) *onnx.Value {
 	states := n.states(embedded, nil)
-	states = states[max(len(states)-4, 0):]
+	states = states[max(len(states)-count, 0):]
 	sum := states[0]
 	for _, state := range states[1:] {
 		sum = n.Add(sum, state)
@@ -66,8 +66,8 @@ func (n network) lastFour(embedded *onnx.Value) *onnx.Value {
 // logits classifies each text from its first row, which is [CLS].
 func (n network) logits(embedded, firstRows *onnx.Value) *onnx.Value {
 	first := n.states(embedded, firstRows)[n.Layers]
-	pooled := n.family.squash(n.Graph, n.linear(first, n.family.pooler))
-	return n.linear(n.dropout(pooled, n.Dropout.Classifier, overTexts), classifier)
+	pooled := n.family.squash(n.Graph, n.linear(n.dropout(first, n.Dropout.Pooler, overTexts), n.family.pooler))
+	return n.linear(n.dropout(pooled, n.Dropout.Classifier, overTexts), n.family.last)
 }
 
 // linear is a dense layer in full precision.

@@ -16,6 +16,8 @@ func Defaults() Options { return Options{Precision: "fp32", Device: "cpu"} }
 // Check refuses values that are not on offer.
 func (o Options) Check() error {
 	switch {
+	case o.Precision == "bf16":
+		return fmt.Errorf(`precision "bf16" is not available on any CPU; use "int8" for speed, or "fp32"`)
 	case o.Precision != "fp32" && o.Precision != "int8":
 		return fmt.Errorf(`option "precision" takes "fp32" or "int8", not %q`, o.Precision)
 	case o.Device != "cpu" && o.Device != "cuda":

@@ -19,6 +19,12 @@ var (
 
 func read(dir string) *encoder.Model { return modeltest.Must(encoder.ReadModel(dir)) }
 
+func lastFour(m *encoder.Model) func(encoder.Options, int) (*encoder.Encoder, error) {
+	return func(o encoder.Options, threads int) (*encoder.Encoder, error) {
+		return m.Embedder(encoder.LastFour, o, threads)
+	}
+}
+
 // encode opens an encoder just for these texts.
 func encode(t *testing.T, open func(encoder.Options, int) (*encoder.Encoder, error), o encoder.Options, texts [][]int32) [][]float32 {
 	e := modeltest.Must(open(o, 2))
@@ -35,9 +41,12 @@ func TestTinyModelsAgreeWithTransformers(t *testing.T) {
 	for _, family := range modeltest.Families {
 		t.Run(family, func(t *testing.T) {
 			want, model := modeltest.Oracle(t, "tiny-"+family), read(modeltest.Tiny(t, family, "a", "b", "c"))
-			near(t, "embeddings", encode(t, model.Embedder, fp32, want.Tokens), want.Embeddings, 1e-5)
+			near(t, "embeddings", encode(t, lastFour(model), fp32, want.Tokens), want.Embeddings, 1e-5)
 			near(t, "logits", encode(t, model.Logits, fp32, want.Tokens), want.Logits, 1e-5)
 			near(t, "int8 logits", encode(t, model.Logits, int8, want.Tokens), want.Logits, 0.02)
+			if want := want.Padded; want != nil {
+				near(t, "with <pad>", encode(t, lastFour(model), fp32, want.Tokens), want.Embeddings, 1e-5)
+			}
 		})
 	}
 }
@@ -97,13 +106,13 @@ func TestGradientsUnderDropout(t *testing.T) {
 func vector(x []float32) blas32.Vector { return blas32.Vector{N: len(x), Inc: 1, Data: x} }
 
 func TestRealModelsAgreeWithTransformers(t *testing.T) {
-	for name, id := range map[string]string{"bert": modeltest.BERT, "distilbert": modeltest.DistilBERT, "sentiment": modeltest.Sentiment} {
+	for _, name := range modeltest.RealCases("bert", "distilbert", "sentiment") {
 		t.Run(name, func(t *testing.T) {
-			want, model := modeltest.Oracle(t, name), read(modeltest.Real(t, id))
+			want, model := modeltest.Oracle(t, name), read(modeltest.Real(t, modeltest.Names[name]))
 			if len(model.Labels) > 0 {
 				near(t, "logits", encode(t, model.Logits, fp32, want.Tokens), want.Logits, 1e-4)
 			} else {
-				near(t, "embeddings", encode(t, model.Embedder, fp32, want.Tokens), want.Embeddings, 1e-4)
+				near(t, "embeddings", encode(t, lastFour(model), fp32, want.Tokens), want.Embeddings, 1e-4)
 			}
 		})
 	}
@@ -111,7 +120,7 @@ func TestRealModelsAgreeWithTransformers(t *testing.T) {
 
 func TestInt8StaysCloseOnRealWeights(t *testing.T) {
 	want := modeltest.Oracle(t, "bert")
-	for i, got := range encode(t, read(modeltest.Real(t, modeltest.BERT)).Embedder, int8, want.Tokens) {
+	for i, got := range encode(t, lastFour(read(modeltest.Real(t, modeltest.BERT))), int8, want.Tokens) {
 		a, b := vector(got), vector(want.Embeddings[i])
 		cosine := blas32.Dot(a, b) / blas32.Nrm2(a) / blas32.Nrm2(b)
 		tolerance := 0.01
@@ -126,7 +135,7 @@ func TestResultsIgnoreBatchAndThreads(t *testing.T) {
 	for _, o := range []encoder.Options{fp32, int8} {
 		t.Run("tiny "+o.Precision, func(t *testing.T) {
 			model := read(modeltest.Tiny(t, "bert", "a", "b"))
-			sameAloneAsTogether(t, model.Embedder, o, modeltest.Oracle(t, "tiny-bert").Tokens)
+			sameAloneAsTogether(t, lastFour(model), o, modeltest.Oracle(t, "tiny-bert").Tokens)
 			sameAloneAsTogether(t, model.Logits, o, modeltest.Oracle(t, "tiny-bert").Tokens)
 		})
 		t.Run("real "+o.Precision, func(t *testing.T) {

@@ -17,14 +17,20 @@ func (c Config) eachRow(texts [][]int32, packed []float32, tensors []safetensors
 	row := func(data []float32, i int) []float32 { return data[i*c.Width:][:c.Width] }
 	next := 0
 	for _, text := range texts {
-		for position, id := range text {
+		position := c.firstPosition
+		for _, id := range text {
 			token := row(packed, next)
 			next++
 			visit(token, row(tensors[0].Data, int(id)))
 			if c.segments > 0 {
 				visit(token, row(tensors[2].Data, 0))
 			}
-			visit(token, row(tensors[1].Data, position))
+			if padding := c.firstPosition - 1; int(id) == padding { // a post may spell out "<pad>"
+				visit(token, row(tensors[1].Data, padding))
+			} else {
+				visit(token, row(tensors[1].Data, position))
+				position++
+			}
 		}
 	}
 }

@@ -25,7 +25,7 @@ import (
 
 	"earlymark/harness/sdk"
 	"earlymark/plugins/internal/encoder"
-	"earlymark/plugins/internal/wordpiece"
+	"earlymark/plugins/internal/tokenizer"
 )
 
 // Version changes whenever the models that this package trains do. Plugins make it part of their own.
@@ -151,7 +151,7 @@ func (j Job) save(w *encoder.Weights, dir string) error {
 	if err := os.MkdirAll(dir, 0o755); err != nil {
 		return err
 	}
-	for _, path := range wordpiece.Files(j.Base.Dir) {
+	for _, path := range tokenizer.Files(j.Base.Dir) {
 		data, err := os.ReadFile(path)
 		if err != nil {
 			return err

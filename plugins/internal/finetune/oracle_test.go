@@ -2,7 +2,6 @@ package finetune
 
 import (
 	"encoding/json"
-	"flag"
 	"slices"
 	"strings"
 	"testing"
@@ -10,8 +9,6 @@ import (
 	"earlymark/plugins/internal/encoder"
 	"earlymark/plugins/internal/modeltest"
 )
-
-var large = flag.Bool("large", false, "also check BERT-Large, which is 1.3 GB and takes 6 GB of memory")
 
 // losses trains on a case's texts as one batch, and returns the loss before each step.
 func losses(t *testing.T, j Job, c modeltest.Case, prepare func(*encoder.Weights)) (list []float64) {
@@ -39,10 +36,6 @@ func TestLossCurveAgreesWithPyTorch(t *testing.T) {
 }
 
 func TestFirstStepsOnRealWeightsAgreeWithPyTorch(t *testing.T) {
-	models := map[string]string{"bert": modeltest.BERT, "distilbert": modeltest.DistilBERT}
-	if *large {
-		models["bert-large"] = "google-bert/bert-large-uncased"
-	}
 	// The layers that a pretrained model lacks, made up as the oracle does.
 	newLayers := func(w *encoder.Weights) {
 		for _, tensor := range w.Tensors {
@@ -54,9 +47,9 @@ func TestFirstStepsOnRealWeightsAgreeWithPyTorch(t *testing.T) {
 			}
 		}
 	}
-	for name, model := range models {
+	for _, name := range modeltest.RealCases("bert", "distilbert") {
 		t.Run(name, func(t *testing.T) {
-			base := modeltest.Must(encoder.ReadModel(modeltest.Real(t, model)))
+			base := modeltest.Must(encoder.ReadModel(modeltest.Real(t, modeltest.Names[name])))
 			want := modeltest.Oracle(t, name)
 			modeltest.Near(t, "losses", losses(t, Job{Base: base, Labels: []string{"0", "1"}}, want, newLayers), want.Losses, 1e-4)
 		})

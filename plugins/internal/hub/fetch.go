@@ -14,7 +14,7 @@ import (
 
 	"earlymark/harness/sdk"
 	"earlymark/plugins/internal/encoder"
-	"earlymark/plugins/internal/wordpiece"
+	"earlymark/plugins/internal/tokenizer"
 )
 
 // Fetch is Find, after downloading what the cache lacks, and it pins the model. A broken download
@@ -66,13 +66,13 @@ func (r repository) fetch(ctx context.Context, progress sdk.Progress) (string, e
 	if _, err := encoder.ReadConfig(dir); err != nil { // before gigabytes are fetched in vain
 		return "", err
 	}
-	for _, name := range wordpiece.FileNames {
+	for _, name := range tokenizer.FileNames {
 		if err := d.get(ctx, name); err != nil && !errors.Is(err, errAbsent) {
 			return "", err
 		}
 	}
-	if !hasVocabulary(dir) {
-		return "", errors.New("it has no tokenizer.json or vocab.txt; choose a BERT or DistilBERT model")
+	if !tokenizer.HasVocabulary(dir) {
+		return "", fmt.Errorf("it has no %s; load it in transformers, save it with save_pretrained and name that folder", tokenizer.Vocabularies)
 	}
 	return dir, d.getWeights(ctx, dir)
 }

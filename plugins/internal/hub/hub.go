@@ -21,7 +21,7 @@ import (
 
 	"earlymark/plugins/internal/encoder"
 	"earlymark/plugins/internal/safetensors"
-	"earlymark/plugins/internal/wordpiece"
+	"earlymark/plugins/internal/tokenizer"
 )
 
 // ErrNotFetched is what Find wraps for a model that Fetch has yet to download.
@@ -63,7 +63,7 @@ func Files(dir string) ([]string, error) {
 	if encoder.Sharded(dir) {
 		weights = append(weights, filepath.Join(dir, encoder.IndexFile))
 	}
-	return slices.Concat([]string{filepath.Join(dir, encoder.ConfigFile)}, weights, wordpiece.Files(dir)), err
+	return slices.Concat([]string{filepath.Join(dir, encoder.ConfigFile)}, weights, tokenizer.Files(dir)), err
 }
 
 func weightFiles(dir string) ([]string, error) {
@@ -123,8 +123,8 @@ func missing(dir string) string {
 	switch {
 	case !exists(dir, encoder.ConfigFile):
 		return encoder.ConfigFile
-	case !hasVocabulary(dir):
-		return "tokenizer.json or vocab.txt"
+	case !tokenizer.HasVocabulary(dir):
+		return tokenizer.Vocabularies
 	}
 	weights, _ := weightFiles(dir) // a damaged index is explained when the model is read
 	for _, path := range weights {
@@ -134,8 +134,6 @@ func missing(dir string) string {
 	}
 	return ""
 }
-
-func hasVocabulary(dir string) bool { return exists(dir, "tokenizer.json") || exists(dir, "vocab.txt") }
 
 func exists(path ...string) bool {
 	_, err := os.Stat(filepath.Join(path...))

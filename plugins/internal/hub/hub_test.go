@@ -337,13 +337,13 @@ func TestRefusals(t *testing.T) {
 
 func TestAnotherArchitectureIsRefusedBeforeItsWeights(t *testing.T) {
 	h := startHub(t)
-	h.files[encoder.ConfigFile] = `{"model_type": "roberta"}`
-	if wantError(t, "org/tiny", `"roberta" is not supported`); h.served > 0 {
+	h.files[encoder.ConfigFile] = `{"model_type": "mpnet"}`
+	if wantError(t, "org/tiny", `"mpnet" is not supported`); h.served > 0 {
 		t.Errorf("%d bytes of weights were fetched", h.served)
 	}
 	dir := t.TempDir()
 	if err := os.WriteFile(filepath.Join(dir, encoder.ConfigFile), []byte(h.files[encoder.ConfigFile]), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	wantError(t, dir, `"roberta" is not supported`)
+	wantError(t, dir, `"mpnet" is not supported`)
 }

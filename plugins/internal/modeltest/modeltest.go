@@ -6,7 +6,9 @@ package modeltest
 
 import (
 	"context"
+	"flag"
 	"os"
+	"strings"
 	"testing"
 
 	"earlymark/harness/sdk"
@@ -20,6 +22,20 @@ const (
 	DistilBERT = "distilbert/distilbert-base-uncased"
 	Sentiment  = "distilbert/distilbert-base-uncased-finetuned-sst-2-english"
 )
+
+// Names gives the model of each [Oracle] on real weights.
+var Names = map[string]string{
+	"bert": BERT, "distilbert": DistilBERT, "sentiment": Sentiment, "bert-large": "google-bert/bert-large-uncased",
+	"roberta": "FacebookAI/roberta-base", "xlm-roberta": "FacebookAI/xlm-roberta-base",
+	"multilingual": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+}
+
+var more = flag.String("more", "", "also check these real models, of gigabytes each: roberta,xlm-roberta,multilingual,bert-large")
+
+// RealCases returns the cases that a test always checks, and those that the flag -more names.
+func RealCases(usual ...string) []string {
+	return append(usual, strings.FieldsFunc(*more, func(r rune) bool { return r == ',' })...)
+}
 
 // Quiet ignores progress.
 func Quiet(int64, int64, string) {}

@@ -23,6 +23,8 @@ type Case struct {
 	Gradients map[string][]float32
 	Settings  json.RawMessage
 	Losses    []float64
+	// Padded has texts that hold the padding token.
+	Padded *Case
 }
 
 // Oracle returns the case of this name, such as "tiny-bert" or "bert".

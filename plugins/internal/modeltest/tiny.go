@@ -14,10 +14,11 @@ import (
 )
 
 // Families are the kinds of model that Tiny makes.
-var Families = []string{"bert", "distilbert"}
+var Families = []string{"bert", "distilbert", "roberta"}
 
 var tinyConfigs = map[string]map[string]any{
 	"bert":       {"hidden_size": 16, "num_hidden_layers": 4, "num_attention_heads": 2, "intermediate_size": 24},
+	"roberta":    {"hidden_size": 16, "num_hidden_layers": 3, "num_attention_heads": 2, "intermediate_size": 24, "max_position_embeddings": 514, "type_vocab_size": 1},
 	"distilbert": {"dim": 16, "n_layers": 2, "n_heads": 2, "hidden_dim": 24},
 }
 
@@ -32,23 +33,20 @@ func Tiny(t testing.TB, family string, labels ...string) string {
 			t.Fatal(err)
 		}
 	}
-	vocabulary := []string{"[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", ".", ",", "!"}
-	for _, letter := range "abcdefghijklmnopqrstuvwxyz0123456789" {
-		vocabulary = append(vocabulary, string(letter), "##"+string(letter))
-	}
 	names := map[int]string{}
 	for i, label := range labels {
 		names[i] = label
 	}
-	settings := map[string]any{"model_type": family, "vocab_size": len(vocabulary), "id2label": names}
+	settings := map[string]any{"model_type": family, "vocab_size": tinyVocabulary, "id2label": names}
 	maps.Copy(settings, tinyConfigs[family])
 	text, err := json.Marshal(settings)
 	check(err)
 
 	dir := t.TempDir()
 	check(os.WriteFile(filepath.Join(dir, encoder.ConfigFile), text, 0o644))
-	check(os.WriteFile(filepath.Join(dir, "vocab.txt"), []byte(strings.Join(vocabulary, "\n")+"\n"), 0o644))
-	check(os.WriteFile(filepath.Join(dir, "tokenizer_config.json"), []byte(`{"do_lower_case": true}`), 0o644))
+	for name, text := range tinyTokenizer(family) {
+		check(os.WriteFile(filepath.Join(dir, name), []byte(text), 0o644))
+	}
 	config, err := encoder.ReadConfig(dir)
 	check(err)
 	tensors := config.Zeros()
@@ -57,6 +55,25 @@ func Tiny(t testing.TB, family string, labels ...string) string {
 	}
 	check(safetensors.Write(filepath.Join(dir, encoder.WeightsFile), tensors, map[string]string{"format": "pt"}))
 	return dir
+}
+
+const tinyVocabulary = 80
+
+// tinyTokenizer returns the contents of its files.
+func tinyTokenizer(family string) map[string]string {
+	const letters = "abcdefghijklmnopqrstuvwxyz0123456789"
+	if family == "roberta" {
+		ids, merges := map[string]int{"<s>": 0, "<pad>": 1, "</s>": 2, "<unk>": 3, "<mask>": 4, ".": 5, "!": 6, "Ġ": 7}, ""
+		for i, letter := range strings.Split(letters, "") {
+			ids[letter], ids["Ġ"+letter], merges = 8+2*i, 9+2*i, merges+"Ġ "+letter+"\n"
+		}
+		return map[string]string{"vocab.json": string(Must(json.Marshal(ids))), "merges.txt": merges}
+	}
+	list := "[PAD]\n[UNK]\n[CLS]\n[SEP]\n[MASK]\n.\n,\n!\n"
+	for letter := range strings.SplitSeq(letters, "") {
+		list += letter + "\n##" + letter + "\n"
+	}
+	return map[string]string{"vocab.txt": list, "tokenizer_config.json": `{"do_lower_case": true}`}
 }
 
 // Fill makes up weights from a tensor's name: within 1/4 of zero, or of one for the gain of a norm.

@@ -3,7 +3,9 @@ package modeltest
 import (
 	"encoding/json"
 	"os"
+	"syscall"
 	"testing"
+	"time"
 )
 
 // A Workload is what bench/models/compare.py gives both to PyTorch and to the Go benchmarks.
@@ -26,4 +28,20 @@ func ReadWorkload(b *testing.B) (w Workload) {
 		b.Fatal(err)
 	}
 	return w
+}
+
+// Time runs a benchmark's work once, and prints for compare.py what it took and what it gave.
+func Time(b *testing.B, work func() any) {
+	wall, cpu := time.Now(), cpuTime()
+	output := work()
+	report := map[string]any{"wall": time.Since(wall).Seconds(), "cpu": (cpuTime() - cpu).Seconds(), "output": output}
+	if err := json.NewEncoder(os.Stdout).Encode(report); err != nil {
+		b.Fatal(err)
+	}
+}
+
+func cpuTime() time.Duration {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // fails only for a bad argument
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 }

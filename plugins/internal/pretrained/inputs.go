@@ -12,6 +12,8 @@ import (
 type Inputs struct {
 	// MaxTokens cuts longer inputs, as does the model's own limit.
 	MaxTokens int `json:"max_tokens"`
+	// Prefix stands before every input, as some models expect.
+	Prefix string `json:"prefix"`
 	Concatenation
 	Cleaning
 }
@@ -42,7 +44,7 @@ func (o Options) savedInputs() []string {
 // Check says what is wrong with the inputs.
 func (in Inputs) Check() error {
 	if in.MaxTokens < 3 {
-		return errors.New(`option "max_tokens" must be 3 or more, since [CLS] and [SEP] count`)
+		return errors.New(`option "max_tokens" must be 3 or more, since the two tokens that enclose a text count`)
 	}
 	return in.Concatenation.Check()
 }

@@ -15,7 +15,7 @@ import (
 	"earlymark/plugins/internal/hub"
 	"earlymark/plugins/internal/ortlib"
 	"earlymark/plugins/internal/socialtext"
-	"earlymark/plugins/internal/wordpiece"
+	"earlymark/plugins/internal/tokenizer"
 )
 
 // Version is the part of a plugin's version that the encoder and its runtime decide.
@@ -86,10 +86,10 @@ func (o Options) Open(name string) (*encoder.Model, *concat.Builder, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	tokenizer, err := wordpiece.Load(dir)
+	words, err := tokenizer.Load(dir)
 	if err != nil {
 		return nil, nil, err
 	}
-	clean := o.Preprocess.Cleaner(tokenizer.Vocabulary()).Clean
-	return model, concat.New(o.Concatenation, tokenizer, clean, min(o.MaxTokens, model.MaxTokens)), nil
+	clean := o.Preprocess.Cleaner(words.Words()).Clean
+	return model, concat.New(o.Concatenation, words, concat.Shape{Clean: clean, Prefix: o.Prefix, MaxTokens: min(o.MaxTokens, model.MaxTokens)}), nil
 }

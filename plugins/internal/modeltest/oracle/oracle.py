@@ -1,13 +1,15 @@
 """Write what PyTorch and transformers compute, for the Go tests to compare with.
 
     pip install torch transformers
-    python oracle.py tiny-bert tiny-distilbert bert distilbert sentiment bert-large
+    python oracle.py tiny-bert tiny-distilbert tiny-roberta bert distilbert sentiment
+    python oracle.py bert-large roberta xlm-roberta multilingual
 
 Each name becomes ../testdata/NAME.json. Dropout is off throughout.
 """
 
 import argparse
 import json
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +21,9 @@ REAL = {
     "bert": "google-bert/bert-base-uncased",
     "bert-large": "google-bert/bert-large-uncased",
     "distilbert": "distilbert/distilbert-base-uncased",
+    "multilingual": "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+    "roberta": "FacebookAI/roberta-base",
+    "xlm-roberta": "FacebookAI/xlm-roberta-base",
     "sentiment": "distilbert/distilbert-base-uncased-finetuned-sst-2-english",
 }
 TEXTS = [
@@ -32,8 +37,9 @@ TEXTS = [
 
 def padded(texts: list[list[int]]) -> dict[str, torch.Tensor]:
     """Return the inputs of one batch."""
-    ids = torch.nn.utils.rnn.pad_sequence([torch.tensor(text) for text in texts], batch_first=True)
-    return {"input_ids": ids, "attention_mask": (ids != 0).long()}
+    pad = partial(torch.nn.utils.rnn.pad_sequence, batch_first=True)
+    ids = [torch.tensor(text) for text in texts]
+    return {"input_ids": pad(ids), "attention_mask": pad([torch.ones_like(text) for text in ids])}
 
 
 def numbers(tensor: torch.Tensor, digits: int = 7) -> list[float]:
@@ -86,6 +92,8 @@ def tiny_case(family: str) -> dict[str, Any]:
     labels = [i % tiny.LABELS for i in range(len(texts))]
     settings = {"epochs": 20, "learning_rate": 5e-3, "warmup": 0.1, "weight_decay": 0.1}
     case = {"tokens": texts, "labels": labels, "settings": settings, **infer(model, texts)}
+    if family == "roberta":  # its padding token has a position of its own
+        case["padded"] = {"tokens": [[0, 9, 1, 1, 8, 2]], **infer(model, [[0, 9, 1, 1, 8, 2]])}
     case["gradients"] = gradients(model, texts, labels)
     case["losses"] = train(model, texts, labels, settings)
     return case
@@ -98,10 +106,12 @@ def real_case(name: str) -> dict[str, Any]:
         if key in info["missing_keys"]:
             tiny.fill(key, parameter)
             parameter.data /= 8
-    texts = transformers.AutoTokenizer.from_pretrained(name)(TEXTS)["input_ids"]
+    # RoBERTa gives its padding token a position of its own, even in the middle of a text.
+    written = [*TEXTS, "Hoy no <pad> dormí. आज नींद नहीं आई"] if "roberta" in name else TEXTS
+    texts = transformers.AutoTokenizer.from_pretrained(name)(written)["input_ids"]
     labels = [1, 0, 0, 1]  # the long text is left out of training, to keep the tests quick
     settings = {"epochs": 4, "learning_rate": 2e-5, "warmup": 0, "weight_decay": 0}
-    case = {"texts": TEXTS, "tokens": texts, "labels": labels, "settings": settings, **infer(model.eval(), texts)}
+    case = {"texts": written, "tokens": texts, "labels": labels, "settings": settings, **infer(model.eval(), texts)}
     case["losses"] = train(model, texts[: len(labels)], labels, settings)
     return case
 

@@ -1,4 +1,4 @@
-package wordpiece
+package tokenizer
 
 import (
 	"cmp"
@@ -10,13 +10,13 @@ import (
 	"strings"
 )
 
-// An addedEntry is a token that is found whole. Its lstrip and rstrip only swallow spaces, which
-// give no id anyway.
+// An addedEntry is a token that is found whole.
 type addedEntry struct {
-	ID         int32
-	Content    string
-	Normalized bool
-	SingleWord bool `json:"single_word"`
+	ID             int32
+	Content        string
+	Normalized     bool
+	SingleWord     bool `json:"single_word"`
+	LStrip, RStrip bool
 }
 
 // UnmarshalJSON takes a bare string too.
@@ -61,13 +61,13 @@ func readAdded(dir string, s settings, p pipeline) (map[int32]addedEntry, error)
 }
 
 // addAll adds the listed tokens, and then the special ones that are not among them.
-func (t *Tokenizer) addAll(added map[int32]addedEntry, s settings) error {
+func (t *Tokenizer) addAll(v vocabulary, added map[int32]addedEntry, s settings) error {
 	var entries []addedEntry
-	ids, next := map[string]int32{}, int32(len(t.vocabulary))
+	ids, next := map[string]int32{}, int32(len(v.pieces))
 	for _, listed := range slices.Sorted(maps.Keys(added)) {
 		// transformers ignores the listed id, and numbers new tokens on from the vocabulary.
 		entry := added[listed]
-		id, known := t.starts[entry.Content]
+		id, known := v.ids[entry.Content]
 		if !known {
 			id, next = next, next+1
 		}
@@ -80,20 +80,20 @@ func (t *Tokenizer) addAll(added map[int32]addedEntry, s settings) error {
 		if id, ok := ids[content]; ok {
 			return id, true
 		}
-		id, ok := t.starts[content]
+		id, ok := v.ids[content]
 		return id, ok
 	}
 	for _, role := range []struct {
 		name string
 		id   *int32
-	}{{"cls_token", &t.CLS}, {"sep_token", &t.SEP}, {"pad_token", &t.PAD}, {"unk_token", &t.UNK}} {
+	}{{"cls_token", &t.first}, {"sep_token", &t.last}} {
 		var ok bool
 		if *role.id, ok = find(s.name(role.name)); !ok {
-			return fmt.Errorf("the vocabulary has no %s; choose a BERT or DistilBERT model", s.name(role.name))
+			return noToken(s.name(role.name))
 		}
 	}
 	special := slices.AppendSeq(s.extra, maps.Values(s.named))
-	for role, content := range bertNames {
+	for role, content := range s.kind.special {
 		if _, ok := find(content); ok && !s.generic && s.named[role].Content == "" {
 			special = append(special, addedEntry{Content: content})
 		}
@@ -109,7 +109,7 @@ func (t *Tokenizer) addAll(added map[int32]addedEntry, s settings) error {
 		case !ok:
 			return fmt.Errorf("the special token %q has no id; load the tokenizer in transformers and save it again", entry.Content)
 		case entry.SingleWord:
-			return fmt.Errorf("the token %q is single_word, %s", entry.Content, notBERT)
+			return fmt.Errorf("the token %q is single_word, %s", entry.Content, unmatched)
 		}
 		t.add(entry, id)
 	}
@@ -118,10 +118,15 @@ func (t *Tokenizer) addAll(added map[int32]addedEntry, s settings) error {
 
 // add keeps each list of added tokens longest first.
 func (t *Tokenizer) add(entry addedEntry, id int32) {
-	list, token := &t.verbatim, addedToken{entry.Content, id}
+	list, token := &t.verbatim, addedToken{entry.Content, id, entry.LStrip, entry.RStrip}
 	if entry.Normalized {
 		list, token.text = &t.normalized, t.normalize(token.text)
 	}
+	words := strings.Split(token.text, " ")
+	if !token.stripsRight {
+		words = words[:len(words)-1]
+	}
+	t.binding = append(t.binding, slices.DeleteFunc(words, func(word string) bool { return word == "" })...)
 	at, found := slices.BinarySearchFunc(*list, token, func(a, b addedToken) int {
 		return cmp.Or(len(b.text)-len(a.text), strings.Compare(a.text, b.text))
 	})

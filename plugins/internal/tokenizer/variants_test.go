@@ -1,4 +1,4 @@
-package wordpiece_test
+package tokenizer_test
 
 import (
 	"encoding/json"

@@ -1,4 +1,4 @@
-package wordpiece
+package tokenizer
 
 import (
 	"cmp"
@@ -17,11 +17,13 @@ type settings struct {
 	StripAccents *bool                `json:"strip_accents"` // nil follows Lowercase
 	SplitChinese bool                 `json:"tokenize_chinese_chars"`
 	SplitSpecial bool                 `json:"split_special_tokens"`
+	PrefixSpace  *bool                `json:"add_prefix_space"`
 	Added        map[int32]addedEntry `json:"added_tokens_decoder"`
 
 	// given has every key of the file.
 	given map[string]json.RawMessage
-	// generic is set for a class that runs tokenizer.json as it is, and has no defaults of BERT's.
+	kind  *kind
+	// generic is set for a class that runs tokenizer.json as it is, and has no defaults.
 	generic bool
 	// named are the special tokens by role, as "cls_token"; extra ones have none.
 	named map[string]addedEntry
@@ -30,27 +32,27 @@ type settings struct {
 	knownSpecial []addedEntry
 }
 
-var bertNames = map[string]string{
-	"cls_token": "[CLS]", "sep_token": "[SEP]", "pad_token": "[PAD]", "unk_token": "[UNK]", "mask_token": "[MASK]",
-}
-
 func readSettings(dir string) (settings, error) {
 	s, path := settings{Lowercase: true, SplitChinese: true, named: map[string]addedEntry{}}, filepath.Join(dir, settingsFile)
 	var model struct {
-		Class string `json:"tokenizer_class"`
+		Class  string `json:"tokenizer_class"`
+		Family string `json:"model_type"`
 	}
 	if err := cmp.Or(readOptional(path, &s), readOptional(path, &s.given), readOptional(filepath.Join(dir, "config.json"), &model)); err != nil {
 		return s, err
 	}
-	switch class := cmp.Or(s.Class, model.Class); strings.TrimSuffix(class, "Fast") {
-	case "", "BertTokenizer", "DistilBertTokenizer", "ElectraTokenizer":
-	case "PreTrainedTokenizer", "TokenizersBackend":
-		s.generic = true
-	default:
-		return s, fmt.Errorf("%s: the tokenizer_class is %q, %s", dir, class, notBERT)
+	class := cmp.Or(s.Class, model.Class)
+	short := strings.TrimSuffix(strings.TrimSuffix(class, "Fast"), "Tokenizer")
+	s.generic = short == "PreTrained" || short == "TokenizersBackend"
+	found := slices.IndexFunc(kinds, func(k *kind) bool {
+		return slices.Contains(k.classes, short) || (class == "" || s.generic) && slices.Contains(k.families, model.Family)
+	})
+	if found < 0 && class != "" && !s.generic {
+		return s, fmt.Errorf("%s: the tokenizer_class is %q, %s", dir, class, unmatched)
 	}
+	s.kind = kinds[max(found, 0)]
 	if s.SplitSpecial {
-		return s, fmt.Errorf("%s: it sets split_special_tokens, %s", path, notBERT)
+		return s, fmt.Errorf("%s: it sets split_special_tokens, %s", path, unmatched)
 	}
 	if err := s.readSpecial(path, s.given); err != nil {
 		return s, err
@@ -91,5 +93,7 @@ func (s *settings) readSpecial(path string, keys map[string]json.RawMessage) err
 	return nil
 }
 
-// name is the token that has one of BERT's roles.
-func (s settings) name(role string) string { return cmp.Or(s.named[role].Content, bertNames[role]) }
+// name is the token that has a role.
+func (s settings) name(role string) string {
+	return cmp.Or(s.named[role].Content, s.kind.special[role])
+}

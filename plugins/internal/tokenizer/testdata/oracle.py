@@ -1,4 +1,4 @@
-"""Write what Hugging Face's tokenizers give, for wordpiece_test.go.
+"""Write what Hugging Face's tokenizers give, for tokenizer_test.go.
 
 Needs transformers and EARLYMARK_DATA. Reads the texts of uncased.jsonl.
 """

@@ -1,4 +1,4 @@
-package wordpiece_test
+package tokenizer_test
 
 import (
 	"crypto/sha256"
@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"earlymark/plugins/internal/modeltest"
-	"earlymark/plugins/internal/wordpiece"
+	"earlymark/plugins/internal/tokenizer"
 )
 
 // An oracle is what testdata/oracle.py wrote: the part of the vocabulary that the cases use, and a
@@ -39,7 +39,7 @@ func readAll[T any](t testing.TB, path string) (values []T) {
 	return values
 }
 
-func load(t *testing.T, files map[string]string) (*wordpiece.Tokenizer, error) {
+func load(t *testing.T, files map[string]string) (*tokenizer.Tokenizer, error) {
 	t.Helper()
 	dir := t.TempDir()
 	for name, text := range files {
@@ -47,10 +47,10 @@ func load(t *testing.T, files map[string]string) (*wordpiece.Tokenizer, error) {
 			t.Fatal(err)
 		}
 	}
-	return wordpiece.Load(dir)
+	return tokenizer.Load(dir)
 }
 
-func checkCases(t *testing.T, tokenizer *wordpiece.Tokenizer, cases []testCase) {
+func checkCases(t *testing.T, tokenizer *tokenizer.Tokenizer, cases []testCase) {
 	t.Helper()
 	for i, c := range cases {
 		if got := tokenizer.Encode(c.Text); !slices.Equal(got, c.IDs) {
@@ -100,7 +100,7 @@ func TestRealVocabularies(t *testing.T) {
 	for _, kind := range []string{"uncased", "cased"} {
 		t.Run(kind, func(t *testing.T) {
 			texts := realTexts(t)
-			tokenizer := modeltest.Must(wordpiece.Load(modeltest.Real(t, "google-bert/bert-base-"+kind)))
+			tokenizer := modeltest.Must(tokenizer.Load(modeltest.Real(t, "google-bert/bert-base-"+kind)))
 			checkCases(t, tokenizer, readAll[testCase](t, "testdata/"+kind+".jsonl"))
 			digest := sha256.New()
 			for _, text := range texts {
@@ -130,7 +130,8 @@ func TestTokenizerFileWithAddedTokens(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	for want, files := range map[string]map[string]string{
 		"no tokenizer.json or vocab.txt": {},
-		"has no [CLS]":                   {"vocab.txt": "<s>\n"},
+		"has no [UNK]":                   {"vocab.txt": "[CLS]\n"},
+		"has no [CLS]":                   {"vocab.txt": "[UNK]\n"},
 		"Unigram, not WordPiece":         {"tokenizer.json": `{"model": {"type": "Unigram", "vocab": [["a", 0]]}}`},
 		"an id of 9":                     {"tokenizer.json": `{"model": {"vocab": {"a": 9}}}`},
 		"tokenizer_config.json: ":        {"tokenizer_config.json": "{"},
@@ -143,7 +144,7 @@ func TestRefusals(t *testing.T) {
 
 func BenchmarkEncode(b *testing.B) {
 	texts := realTexts(b)
-	tokenizer := modeltest.Must(wordpiece.Load(modeltest.Real(b, modeltest.BERT)))
+	tokenizer := modeltest.Must(tokenizer.Load(modeltest.Real(b, modeltest.BERT)))
 	b.SetBytes(int64(len(strings.Join(texts, ""))))
 	for b.Loop() {
 		for _, text := range texts {
