@@ -14,6 +14,7 @@ import (
 	"earlymark/plugins/internal/encoder"
 	"earlymark/plugins/internal/hub"
 	"earlymark/plugins/internal/pretrained"
+	"earlymark/plugins/internal/sentence"
 )
 
 // An embedder takes posts to vectors. It starts the encoder only when the cache lacks one.
@@ -22,17 +23,18 @@ type embedder struct {
 	inputs  *concat.Builder
 	cache   *embedcache.Cache
 	model   *encoder.Model
+	pooling encoder.Pooling
 	digest  string // of the model's weights
 	threads int
 	running *encoder.Encoder
 }
 
-func openEmbedder(setup sdk.Setup) (*embedder, error) {
-	o, err := decode(setup.Config)
+func (o options) openEmbedder(setup sdk.Setup, recipe sentence.Recipe) (*embedder, error) {
+	o, err := o.following(recipe)
 	if err != nil {
 		return nil, err
 	}
-	e := &embedder{options: o, threads: setup.Threads}
+	e := &embedder{options: o, pooling: recipe.Pooling, threads: setup.Threads}
 	if e.model, e.inputs, err = o.Open(o.Model); err != nil {
 		return nil, err
 	}
@@ -44,7 +46,7 @@ func openEmbedder(setup sdk.Setup) (*embedder, error) {
 		return nil, err
 	}
 	// The cache goes by token ids, so the tokenizer and the options that shape a text need no part here.
-	identity := fmt.Sprintln("last four layers", pretrained.Version, o.Precision, o.Device, e.digest, string(config))
+	identity := fmt.Sprintln(e.pooling, pretrained.Version, o.Precision, o.Device, e.digest, string(config))
 	e.cache, err = embedcache.Open(cmp.Or(setup.CacheDir, setup.ScratchDir), identity, e.model.Width, e.encode)
 	if err == nil {
 		e.cache.OnReuse = setup.UsedCache
@@ -58,16 +60,19 @@ func (e *embedder) hasWeights(digest string) bool {
 
 func (e *embedder) encode(ctx context.Context, inputs [][]int32) (vectors [][]float32, err error) {
 	if e.running == nil {
-		if e.running, err = e.model.Embedder(encoder.LastFour, e.Runtime, e.threads); err != nil {
+		if e.running, err = e.model.Embedder(e.pooling, e.Runtime, e.threads); err != nil {
 			return nil, err
 		}
 	}
 	return e.running.Encode(ctx, inputs)
 }
 
-func (e *embedder) close() error {
-	if e.running == nil {
-		return e.cache.Close()
+// stop frees the encoder, and leaves the vectors.
+func (e *embedder) stop() (err error) {
+	if e.running != nil {
+		err, e.running = e.running.Close(), nil
 	}
-	return errors.Join(e.running.Close(), e.cache.Close())
+	return err
 }
+
+func (e *embedder) close() error { return errors.Join(e.stop(), e.cache.Close()) }

@@ -9,6 +9,7 @@ import (
 	"earlymark/harness/sdk"
 	"earlymark/harness/sdk/sdktest"
 	"earlymark/plugins/internal/modeltest"
+	"earlymark/plugins/internal/sentence"
 )
 
 var colours = []string{"blue", "green", "red"}
@@ -43,8 +44,8 @@ func score(t *testing.T, s sdk.Setup, texts ...string) (scores []float64) {
 }
 
 func TestKeepsThePromisesOfAPlugin(t *testing.T) {
-	options := sdk.Options{"model": modeltest.Tiny(t, "distilbert"), "concat": "concat2"}
-	for _, task := range []sdk.Task{sdk.Early, sdk.Classify} {
+	for task, family := range map[sdk.Task]string{sdk.Early: "roberta", sdk.Classify: "distilbert"} {
+		options := sdk.Options{"model": modeltest.Tiny(t, family), "concat": "concat2"}
 		sdktest.Run(t, Plugin{}, sdk.Config{Task: task, Options: options})
 	}
 }
@@ -58,6 +59,12 @@ func TestLearnsToClassify(t *testing.T) {
 // raise it in this package or encoder, and add a row. Never edit a row.
 var golden = map[string]map[string][]float64{
 	"1.1+onnxruntime.1.26.0": {
+		"concat1 fp32": {3.55965, -1.9304, 3.18833},
+		"concat2 fp32": {3.79276, -2.33341, 3.35638},
+		"none fp32":    {3.086, -4.36432, 1.945},
+		"none int8":    {3.0832, -4.40661, 1.88471},
+	},
+	"2.1+onnxruntime.1.26.0": {
 		"concat1 fp32": {3.55965, -1.9304, 3.18833},
 		"concat2 fp32": {3.79276, -2.33341, 3.35638},
 		"none fp32":    {3.086, -4.36432, 1.945},
@@ -103,7 +110,7 @@ func TestCachedTextsNeedNoEncoder(t *testing.T) {
 
 	for precision, cached := range map[string]bool{"fp32": true, "int8": false} {
 		s.Options["precision"] = precision
-		e := modeltest.Must(openEmbedder(s))
+		e := modeltest.Must(modeltest.Must(decode(s.Config)).openEmbedder(s, sentence.Plain))
 		inputs := e.inputs.Next([]sdk.Post{{Text: "green 22"}, {Subject: 1, Text: "a new text"}})
 		modeltest.Must(e.cache.Vectors(t.Context(), len(inputs), func(i int) []int32 { return inputs[i] }, nil))
 		if started := e.running != nil; started == cached || e.close() != nil {
@@ -115,7 +122,7 @@ func TestCachedTextsNeedNoEncoder(t *testing.T) {
 func TestEmbeddingsAreThoseOfTransformers(t *testing.T) {
 	modeltest.Real(t, modeltest.BERT)
 	oracle := modeltest.Oracle(t, "bert")
-	e := modeltest.Must(openEmbedder(sdk.Setup{CacheDir: t.TempDir(), Threads: 2}))
+	e := modeltest.Must(modeltest.Must(decode(sdk.Config{})).openEmbedder(sdk.Setup{CacheDir: t.TempDir(), Threads: 2}, sentence.Plain))
 	defer e.close()
 	input := e.inputs.Next([]sdk.Post{{Text: oracle.Texts[0]}})[0]
 	vectors := modeltest.Must(e.cache.Vectors(t.Context(), 1, func(int) []int32 { return input }, nil))
@@ -128,7 +135,7 @@ func TestDescribesThePaperBeforeTheDownload(t *testing.T) {
 	if points := len(d.Grid["min"]) * len(d.Grid["max"]) * len(d.Grid["c"]); points != 1500 || d.Options.(options).C != 1 {
 		t.Errorf("%d grid points and the options %+v", points, d.Options)
 	}
-	for name, value := range map[string]any{"c": -1, "concat": "all", "n": 0, "precision": "fp16", "device": "gpu", "max_tokens": 1} {
+	for name, value := range map[string]any{"c": -1, "concat": "all", "n": 0, "precision": "fp16", "device": "gpu", "max_tokens": 1, "pooling": "mean"} {
 		if _, err := (Plugin{}).Describe(sdk.Config{Options: sdk.Options{name: value}}); err == nil || !strings.Contains(err.Error(), name+`"`) {
 			t.Errorf("%s = %v: got %v", name, value, err)
 		}

@@ -160,9 +160,12 @@ func TestFineTunedFolderReadsInputsAsInItsTraining(t *testing.T) {
 	train(t, p, s)
 	sample := string(modeltest.Must(os.ReadFile("testdata/inputs.json")))
 	for _, dir := range []string{"", "epoch-1"} {
-		if got := string(modeltest.Must(os.ReadFile(filepath.Join(s.ModelDir, dir, "inputs.json")))); got != sample {
+		if got := string(modeltest.Must(os.ReadFile(filepath.Join(s.ModelDir, dir, "inputs.json")))); strings.Replace(got, `"prefix":"",`, "", 1) != sample {
 			t.Errorf("%q has the inputs %s", dir, got)
 		}
+	}
+	if err := os.WriteFile(filepath.Join(s.ModelDir, "inputs.json"), []byte(sample), 0o644); err != nil { // from before "prefix"
+		t.Fatal(err)
 	}
 	ready := func(options sdk.Options) float64 {
 		options["epochs"] = 0

@@ -77,7 +77,8 @@ type want struct {
 }
 
 // Vectors returns the vectors of n inputs, which it asks for as it needs them. Equal inputs share
-// one vector. Progress, which may be nil, counts the tokens that were not in the cache.
+// one vector. All are read-only, and last until Close. Progress, which may be nil, counts the
+// tokens that were not in the cache.
 func (c *Cache) Vectors(ctx context.Context, n int, input func(i int) []int32, progress sdk.Progress) ([][]float32, error) {
 	vectors, sameAs := make([][]float32, n), make([]int, n)
 	firsts := map[key]int{}
@@ -157,19 +158,34 @@ func (c *Cache) fill(ctx context.Context, batch []want, input func(int) []int32,
 	if err != nil {
 		return err
 	}
-	for j, w := range batch {
-		vectors[w.index], c.own[w.key] = encoded[j], true
+	if err := errors.Join(c.log.append(keys, encoded), c.log.catchUp()); err != nil {
+		return err
 	}
-	return c.log.append(keys, encoded)
+	for j, w := range batch {
+		c.own[w.key] = true
+		if vectors[w.index], err = c.log.read(w.key); err != nil {
+			return err
+		} else if vectors[w.index] == nil { // a network file system may show a write late
+			vectors[w.index] = encoded[j]
+		}
+	}
+	return nil
 }
 
 // lookUp fills in the vectors that are stored, and returns the wants that remain.
 func (c *Cache) lookUp(wants []want, vectors [][]float32) (remaining []want, err error) {
+	defer c.log.unload()
 	if err := c.log.catchUp(); err != nil {
 		return nil, err
 	}
-	for _, w := range wants {
-		if vectors[w.index] = c.log.read(w.key); vectors[w.index] == nil {
+	for i, w := range wants {
+		if i%segmentRecords == segmentRecords-1 {
+			c.log.unload()
+		}
+		if vectors[w.index], err = c.log.read(w.key); err != nil {
+			return nil, err
+		}
+		if vectors[w.index] == nil {
 			remaining = append(remaining, w)
 		} else if c.OnReuse != nil && !c.own[w.key] {
 			c.OnReuse()

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"testing"
 	"time"
@@ -115,6 +116,36 @@ func TestProcessesShareTheWork(t *testing.T) {
 	}
 	if _, text := vectorFile(t, dir); len(text) != n*recordSize {
 		t.Errorf("%d records for %d inputs", len(text)/recordSize, n)
+	}
+}
+
+func TestVectorsStayOffTheHeap(t *testing.T) {
+	const n, width = segmentRecords + 100, 128
+	c, err := Open(t.TempDir(), "a", width, func(_ context.Context, inputs [][]int32) (vectors [][]float32, err error) {
+		for _, tokens := range inputs {
+			vectors = append(vectors, slices.Repeat([]float32{float32(tokens[1])}, width))
+		}
+		return vectors, nil
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer c.Close()
+	for _, state := range []string{"new", "cached"} {
+		vectors, err := c.Vectors(t.Context(), n, input, nil)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var memory runtime.MemStats
+		runtime.GC()
+		if runtime.ReadMemStats(&memory); memory.HeapAlloc > n*width*4/2 {
+			t.Errorf("%s vectors of %d bytes leave %d on the heap", state, n*width*4, memory.HeapAlloc)
+		}
+		for i, vector := range vectors {
+			if len(vector) != width || vector[0] != float32(i) || vector[width-1] != float32(i) {
+				t.Fatalf("%s input %d has the vector %v", state, i, vector)
+			}
+		}
 	}
 }
 

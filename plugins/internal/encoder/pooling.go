@@ -21,6 +21,14 @@ type Pooling struct {
 // LastFour is the mean over the tokens of the sum of the last four layers.
 var LastFour = Pooling{Layers: 4, Mode: "mean"}
 
+// String tells poolings apart. Caches of embeddings are named after it.
+func (p Pooling) String() string {
+	if p == LastFour {
+		return "last four layers"
+	}
+	return fmt.Sprintf("%s of %d layers, normalized %t", p.Mode, p.Layers, p.Normalize)
+}
+
 var poolingModes = []string{"mean", "cls", "max", "mean_sqrt_len_tokens"}
 
 // Check refuses a pooling that is not on offer.

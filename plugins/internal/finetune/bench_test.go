@@ -20,9 +20,10 @@ func BenchmarkSteps(b *testing.B) {
 		examples = append(examples, encoder.Example{Tokens: tokens, Label: i % 2})
 	}
 	modeltest.Must(trainer.step(examples[:2], 2e-5, j.random(dropoutStream, 0)))
-	for b.Loop() {
+	modeltest.Time(b, func() any {
 		for batch := range slices.Chunk(examples, w.Batch) {
 			modeltest.Must(trainer.step(batch, 2e-5, j.random(dropoutStream, trainer.steps)))
 		}
-	}
+		return nil
+	})
 }

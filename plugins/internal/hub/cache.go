@@ -74,9 +74,12 @@ func (r repository) cached() (string, bool) {
 	dir := r.path("snapshots", commit)
 	// Without its settings a cased vocabulary would be read as uncased, so they must be here or be
 	// known not to exist.
-	const settings = "tokenizer_config.json"
-	settled := exists(dir, settings) || exists(r.path(".no_exist", commit, settings))
-	return dir, settled && missing(dir) == ""
+	return dir, r.settled(commit, "tokenizer_config.json") && missing(dir) == ""
+}
+
+// settled reports whether the cache has a file of a commit, or knows that there is none.
+func (r repository) settled(commit, name string) bool {
+	return exists(r.path("snapshots", commit, name)) || exists(r.path(".no_exist", commit, name))
 }
 
 func (r repository) pinPath() string { return r.path("refs", pinFolder, r.revision) }

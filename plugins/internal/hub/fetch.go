@@ -8,6 +8,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -32,7 +34,7 @@ func Fetch(ctx context.Context, model string, progress sdk.Progress) (string, er
 		if enabled("HF_HUB_OFFLINE") {
 			return "", fmt.Errorf("%w, and HF_HUB_OFFLINE is set; unset it, or name a folder that holds the model", err)
 		}
-		if dir, err = r.fetch(ctx, progress); err != nil {
+		if dir, err = r.fetch(ctx, progress, true); err != nil {
 			err = fmt.Errorf("model %s: %w", model, err)
 		}
 	}
@@ -42,7 +44,44 @@ func Fetch(ctx context.Context, model string, progress sdk.Progress) (string, er
 	return dir, r.pin(filepath.Base(dir))
 }
 
-func (r repository) fetch(ctx context.Context, progress sdk.Progress) (string, error) {
+// FetchAlso adds files to a model that is fetched, unless the cache has them or knows that the
+// model has none such. It asks for the names again after each, since one file may name others.
+func FetchAlso(ctx context.Context, model string, names func(dir string) []string, progress sdk.Progress) error {
+	dir, err := Find(model)
+	if err != nil || exists(model) {
+		return err
+	}
+	d := download{commit: filepath.Base(dir)}
+	if d.repository, err = parse(model); err != nil {
+		return err
+	}
+	for {
+		wanted := slices.DeleteFunc(names(dir), func(name string) bool { return d.settled(d.commit, name) })
+		if len(wanted) == 0 {
+			return nil
+		}
+		if enabled("HF_HUB_OFFLINE") {
+			return fmt.Errorf("model %s: the cache does not say whether it has a %s, and HF_HUB_OFFLINE is set", model, wanted[0])
+		}
+		if d.client, err = newClient(progress); err != nil {
+			return err
+		}
+		if err := d.get(ctx, wanted[0]); err != nil && !errors.Is(err, errAbsent) {
+			return fmt.Errorf("model %s: %w", model, err)
+		}
+	}
+}
+
+// FetchTokenizer downloads a model but for its weights, and returns the folder.
+func FetchTokenizer(ctx context.Context, model string, progress sdk.Progress) (string, error) {
+	r, err := parse(model)
+	if err != nil {
+		return "", err
+	}
+	return r.fetch(ctx, progress, false)
+}
+
+func (r repository) fetch(ctx context.Context, progress sdk.Progress, weights bool) (string, error) {
 	c, err := newClient(progress)
 	if err != nil {
 		return "", err
@@ -74,7 +113,10 @@ func (r repository) fetch(ctx context.Context, progress sdk.Progress) (string, e
 	if !tokenizer.HasVocabulary(dir) {
 		return "", fmt.Errorf("it has no %s; load it in transformers, save it with save_pretrained and name that folder", tokenizer.Vocabularies)
 	}
-	return dir, d.getWeights(ctx, dir)
+	if weights {
+		err = d.getWeights(ctx, dir)
+	}
+	return dir, err
 }
 
 // A download brings files of one commit into the cache.
@@ -117,8 +159,8 @@ func (d download) get(ctx context.Context, name string) error {
 // store puts a file among the blobs, under the lock that the Python client takes, and links it
 // into the snapshot.
 func (d download) store(ctx context.Context, file remoteFile) error {
-	locks, snapshot := filepath.Join(d.cache, ".locks", d.folder), d.path("snapshots", d.commit)
-	for _, dir := range []string{locks, d.path("blobs"), snapshot} {
+	locks, link := filepath.Join(d.cache, ".locks", d.folder), d.path("snapshots", d.commit, file.name)
+	for _, dir := range []string{locks, d.path("blobs"), filepath.Dir(link)} {
 		if err := os.MkdirAll(dir, 0o777); err != nil {
 			return err
 		}
@@ -135,7 +177,7 @@ func (d download) store(ctx context.Context, file remoteFile) error {
 			return err
 		}
 	}
-	err := os.Symlink(blobsLink+file.etag, filepath.Join(snapshot, file.name))
+	err := os.Symlink(strings.Repeat("../", strings.Count(file.name, "/"))+blobsLink+file.etag, link)
 	if errors.Is(err, fs.ErrExist) {
 		return nil
 	}

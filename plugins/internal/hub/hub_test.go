@@ -335,6 +335,26 @@ func TestRefusals(t *testing.T) {
 	}
 }
 
+func TestFurtherFilesAreAskedForOnce(t *testing.T) {
+	h := startHub(t)
+	h.wantModel(t)
+	h.files["list"], h.files["below/config.json"] = "below/config.json absent", "{}"
+	names := func(dir string) []string {
+		text, _ := os.ReadFile(filepath.Join(dir, "list"))
+		return append(strings.Fields(string(text)), "list")
+	}
+	for _, offline := range []string{"1", "", "1"} {
+		t.Setenv("HF_HUB_OFFLINE", offline)
+		dir, _ := Find("org/tiny")
+		known := exists(dir, "list")
+		err := FetchAlso(t.Context(), "org/tiny", names, func(int64, int64, string) {})
+		text, _ := os.ReadFile(filepath.Join(dir, "below", "config.json"))
+		if can := known || offline == ""; can != (err == nil) || can != (string(text) == "{}") {
+			t.Errorf("offline %q, known %t: got %q, %v", offline, known, text, err)
+		}
+	}
+}
+
 func TestAnotherArchitectureIsRefusedBeforeItsWeights(t *testing.T) {
 	h := startHub(t)
 	h.files[encoder.ConfigFile] = `{"model_type": "mpnet"}`

@@ -24,7 +24,7 @@ type remoteFile struct {
 }
 
 func (c *client) stat(ctx context.Context, repository, revision, name string) (remoteFile, error) {
-	file := remoteFile{name: name, url: c.endpoint.JoinPath(repository, "resolve", url.PathEscape(revision), url.PathEscape(name)).String()}
+	file := remoteFile{name: name, url: c.endpoint.JoinPath(repository, "resolve", url.PathEscape(revision), (&url.URL{Path: name}).EscapedPath()).String()}
 	var header http.Header
 	err := c.retry(ctx, func() error {
 		response, err := c.request(ctx, http.MethodHead, file.url, 0)

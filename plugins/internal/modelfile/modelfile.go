@@ -15,7 +15,8 @@ import (
 	"github.com/google/renameio/v2"
 )
 
-// A File is the name of a file in a model folder, and the version of its format.
+// A File is the name of a file in a model folder, and the latest version of its format. Later
+// versions only add fields, so the earlier ones are read too.
 type File[Model any] struct {
 	Name   string
 	Format int
@@ -48,10 +49,31 @@ func (f File[Model]) Read(dir string, check func(Model) bool) (Model, error) {
 	}
 	err = json.Unmarshal(text, &e)
 	switch {
-	case e.Format != 0 && e.Format != f.Format:
+	case e.Format > f.Format:
 		err = fmt.Errorf("%s has format %d, and this version reads %d; train the model again", path, e.Format, f.Format)
 	case err != nil || !check(e.Model):
-		err = fmt.Errorf("%s is damaged, or is a model of other classes; train the model again", path)
+		err = f.Damaged(dir)
 	}
 	return e.Model, err
+}
+
+// Damaged is the error for a stored model that fails a check.
+func (f File[Model]) Damaged(dir string) error {
+	return fmt.Errorf("%s is damaged, or is a model of other classes; train the model again", filepath.Join(dir, f.Name))
+}
+
+// ReadOptional reads a JSON file that another program wrote into a model's folder. It leaves into
+// as it is when there is no such file.
+func ReadOptional(path string, into any) error {
+	text, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	if err := json.Unmarshal(text, into); err != nil {
+		return fmt.Errorf("%s: %w", path, err)
+	}
+	return nil
 }

@@ -56,6 +56,12 @@ func Real(t testing.TB, model string) string {
 	return obtain(t, model, hub.Find, hub.Fetch)
 }
 
+// Tokenizer returns a folder with the tokenizer of a pretrained model.
+func Tokenizer(t testing.TB, model string) string {
+	t.Helper()
+	return obtain(t, model, hub.Find, hub.FetchTokenizer)
+}
+
 func obtain(t testing.TB, name string, find func(string) (string, error), fetch func(context.Context, string, sdk.Progress) (string, error)) string {
 	t.Helper()
 	if os.Getenv("CI") != "" {

@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// A Workload is what bench/models/compare.py gives both to PyTorch and to the Go benchmarks.
+// A Workload is what bench/models/compare.py gives both to the peers and to the Go benchmarks.
 type Workload struct {
 	Model     string
 	Threads   int

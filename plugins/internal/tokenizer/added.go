@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"earlymark/plugins/internal/modelfile"
 )
 
 // An addedEntry is a token that is found whole.
@@ -45,7 +47,7 @@ func readAdded(dir string, s settings, p pipeline) (map[int32]addedEntry, error)
 	}
 	var older map[string]int32
 	if s.Added == nil {
-		if err := readOptional(filepath.Join(dir, addedFile), &older); err != nil {
+		if err := modelfile.ReadOptional(filepath.Join(dir, addedFile), &older); err != nil {
 			return nil, err
 		}
 	}

@@ -101,18 +101,3 @@ func lacking(dir, name string, err error) error {
 func noToken(content string) error {
 	return fmt.Errorf("the vocabulary has no %s; are the tokenizer's files all from one model?", content)
 }
-
-// readOptional leaves into as it is when there is no such file.
-func readOptional(path string, into any) error {
-	text, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	if err != nil {
-		return err
-	}
-	if err := json.Unmarshal(text, into); err != nil {
-		return fmt.Errorf("%s: %w", path, err)
-	}
-	return nil
-}

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+
+	"earlymark/plugins/internal/modelfile"
 )
 
 const unmatched = "which earlymark cannot match; choose a model with the tokenizer of BERT, RoBERTa or XLM-R, or run this one in a Python plugin"
@@ -90,7 +92,7 @@ func readPipeline(dir string, s settings) (pipeline, error) {
 		Normalizer: step{Type: s.kind.normalizer}, PreTokenizer: step{Type: s.kind.preTokenizer}, PostProcessor: step{Type: "BertProcessing"},
 		path: filepath.Join(dir, pipelineFile), kind: s.kind,
 	}
-	if err := readOptional(p.path, &p); err != nil {
+	if err := modelfile.ReadOptional(p.path, &p); err != nil {
 		return p, err
 	}
 	model := cmp.Or(p.Model.Type, s.kind.model)

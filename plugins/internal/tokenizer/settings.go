@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"earlymark/plugins/internal/modelfile"
 )
 
 // settings are tokenizer_config.json.
@@ -38,7 +40,7 @@ func readSettings(dir string) (settings, error) {
 		Class  string `json:"tokenizer_class"`
 		Family string `json:"model_type"`
 	}
-	if err := cmp.Or(readOptional(path, &s), readOptional(path, &s.given), readOptional(filepath.Join(dir, "config.json"), &model)); err != nil {
+	if err := cmp.Or(modelfile.ReadOptional(path, &s), modelfile.ReadOptional(path, &s.given), modelfile.ReadOptional(filepath.Join(dir, "config.json"), &model)); err != nil {
 		return s, err
 	}
 	class := cmp.Or(s.Class, model.Class)
@@ -63,7 +65,7 @@ func readSettings(dir string) (settings, error) {
 	}
 	var older map[string]json.RawMessage
 	path = filepath.Join(dir, specialFile)
-	if err := readOptional(path, &older); err != nil {
+	if err := modelfile.ReadOptional(path, &older); err != nil {
 		return s, err
 	}
 	err := s.readSpecial(path, older)

@@ -100,7 +100,7 @@ func TestRealVocabularies(t *testing.T) {
 	for _, kind := range []string{"uncased", "cased"} {
 		t.Run(kind, func(t *testing.T) {
 			texts := realTexts(t)
-			tokenizer := modeltest.Must(tokenizer.Load(modeltest.Real(t, "google-bert/bert-base-"+kind)))
+			tokenizer := modeltest.Must(tokenizer.Load(modeltest.Tokenizer(t, "google-bert/bert-base-"+kind)))
 			checkCases(t, tokenizer, readAll[testCase](t, "testdata/"+kind+".jsonl"))
 			digest := sha256.New()
 			for _, text := range texts {
@@ -109,6 +109,26 @@ func TestRealVocabularies(t *testing.T) {
 			got := fmt.Sprintf("%d texts, SHA-256 %x", len(texts), digest.Sum(nil))
 			if want := readAll[oracle](t, "testdata/"+kind+".json")[0].Real; got != want {
 				t.Errorf("got %s, want %s", got, want)
+			}
+		})
+	}
+}
+
+func TestRealBPEAndUnigram(t *testing.T) {
+	for _, name := range []string{"roberta", "xlm-roberta", "multilingual"} {
+		t.Run(name, func(t *testing.T) {
+			tokenizer := modeltest.Must(tokenizer.Load(modeltest.Tokenizer(t, modeltest.Names[name])))
+			for _, c := range readAll[testCase](t, "testdata/"+name+".jsonl") {
+				if got := tokenizer.Encode(c.Text); !slices.Equal(got, c.IDs) {
+					t.Errorf("%+q gives %v, want %v", c.Text, got, c.IDs)
+				}
+				checkCuts(t, tokenizer, c.Text)
+			}
+			if words := tokenizer.Words(); !slices.Contains(words[:20], "in") {
+				t.Errorf("the first words are %q", words[:20])
+			}
+			if ids := tokenizer.Encode(strings.Repeat("ha", 50_000)); len(ids) < 5000 {
+				t.Errorf("a very long word has only %d pieces", len(ids))
 			}
 		})
 	}

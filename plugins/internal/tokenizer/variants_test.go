@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"earlymark/plugins/internal/modeltest"
+	"earlymark/plugins/internal/tokenizer"
 )
 
 // A variant changes the files of the first one. testdata/variants.py wrote its ids.
@@ -31,7 +32,12 @@ func merged(base, change any) any {
 }
 
 func TestVariantsMatchTransformersOrAreRefused(t *testing.T) {
-	variants := readAll[variant](t, "testdata/variants.jsonl")
+	for _, name := range []string{"variants", "variants-bpe", "variants-unigram"} {
+		t.Run(name, func(t *testing.T) { checkVariants(t, readAll[variant](t, "testdata/"+name+".jsonl")) })
+	}
+}
+
+func checkVariants(t *testing.T, variants []variant) {
 	for _, v := range variants {
 		files := map[string]string{}
 		for name, content := range merged(variants[0].Files, v.Files).(map[string]any) {
@@ -48,6 +54,19 @@ func TestVariantsMatchTransformersOrAreRefused(t *testing.T) {
 			}
 		} else if got := tokenizer.Wrap(tokenizer.Encode(variants[0].Text), 512); !slices.Equal(got, v.IDs) {
 			t.Errorf("%s: got %v, want %v", v.Name, got, v.IDs)
+		} else {
+			checkCuts(t, tokenizer, variants[0].Text)
+		}
+	}
+}
+
+// checkCuts holds EndsWord to its promise at every space of a text.
+func checkCuts(t *testing.T, tokenizer *tokenizer.Tokenizer, text string) {
+	t.Helper()
+	for i, r := range text {
+		if r == ' ' && tokenizer.EndsWord(text[:i]) &&
+			!slices.Equal(tokenizer.Encode(text), append(tokenizer.Encode(text[:i]), tokenizer.Encode(text[i:])...)) {
+			t.Errorf("%+q changes when cut after %+q", text, text[:i])
 		}
 	}
 }

@@ -1,6 +1,6 @@
-"""Add to variants.jsonl the ids that the installed transformers gives, for variants_test.go.
+"""Add to each variants*.jsonl the ids that the installed transformers gives, for variants_test.go.
 
-Run it under versions 4 and 5. A variant is a change to a small BERT tokenizer's files.
+Run it under versions 4 and 5. A variant is a change to the files of a small tokenizer, which come first.
 """
 
 import json
@@ -27,12 +27,11 @@ def encode(text: str, files: dict[str, Any]) -> list[int] | None:
                 Path(folder, name).write_text(saved, encoding="utf-8")
         try:
             return list(transformers.AutoTokenizer.from_pretrained(folder)(text)["input_ids"])
-        except Exception:
+        except BaseException:  # a panic of the Rust library is no Exception
             return None
 
 
-def main() -> None:
-    path = HERE / "variants.jsonl"
+def complete(path: Path) -> None:
     variants = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
     base = variants[0]
     for variant in variants:
@@ -43,4 +42,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    for each in HERE.glob("variants*.jsonl"):
+        complete(each)
