@@ -7,10 +7,14 @@ import (
 	"strings"
 )
 
-// Outcome is what makes two entries with equal traces one and the same run, whenever and wherever
-// they were made.
+// Outcome is what makes two stored entries with equal traces one and the same run, whenever and
+// wherever they were made.
 func (e Entry) Outcome() []any {
-	return []any{e.Name, e.Team, e.Error, e.Schedule, e.Overlap, e.Training.Unconfined || e.Replay.Unconfined}
+	outcome := []any{e.Name, e.Team, e.Error, e.Schedule, e.Overlap, e.Training.Unconfined || e.Replay.Unconfined}
+	for _, r := range e.Repeats {
+		outcome = append(outcome, r.Provenance.Seed, r.TraceKey, r.Outcome())
+	}
+	return outcome
 }
 
 // TellApart renames the runs that share a name after their origins, as in "bow (north.toml)", and

@@ -129,9 +129,14 @@ type Cost struct {
 	Unconfined bool `json:"unconfined,omitempty"`
 	// Cached says that the plugin took work from a cache, so that the cost is too low.
 	Cached bool `json:"cached,omitempty"`
+	// ScoredPosts counts the scores that the plugin computed.
+	ScoredPosts int `json:"scored_posts,omitempty"`
 }
 
 // Plus is the cost of one piece of work after another.
 func (c Cost) Plus(d Cost) Cost {
-	return Cost{c.Wall + d.Wall, c.CPU + d.CPU, max(c.PeakMemory, d.PeakMemory), c.Unconfined || d.Unconfined, c.Cached || d.Cached}
+	return Cost{
+		Wall: c.Wall + d.Wall, CPU: c.CPU + d.CPU, PeakMemory: max(c.PeakMemory, d.PeakMemory),
+		Unconfined: c.Unconfined || d.Unconfined, Cached: c.Cached || d.Cached, ScoredPosts: c.ScoredPosts + d.ScoredPosts,
+	}
 }

@@ -10,6 +10,8 @@ import (
 	"regexp"
 
 	"github.com/google/renameio/v2"
+
+	"earlymark/simulator/result"
 )
 
 var unsafeInFileName = regexp.MustCompile(`^[.-]+|[^a-z0-9._-]+`)
@@ -29,8 +31,14 @@ func FileName(name string) string {
 
 var notAlphanumeric = regexp.MustCompile(`[^A-Za-z0-9]+`)
 
-// format is the version of every JSON file in a results or model folder.
-const format = 1
+// format is the version of the JSON file that holds a value. A run over several seeds has its own,
+// since a release that knows only the first would show one seed's figures as the run's.
+func format(value any) int {
+	if e, isRun := value.(result.Entry); isRun && e.Repeats != nil {
+		return 2
+	}
+	return 1
+}
 
 type envelope[T any] struct {
 	Format int `json:"format"`
@@ -39,7 +47,7 @@ type envelope[T any] struct {
 
 // WriteJSON stores a value with the format's version, atomically.
 func WriteJSON[T any](path string, value T) error {
-	text, err := json.Marshal(envelope[T]{format, value})
+	text, err := json.Marshal(envelope[T]{format(value), value})
 	if err != nil {
 		return fmt.Errorf("%s: %w", path, err)
 	}
@@ -55,7 +63,7 @@ func ReadJSON[T any](path string) (T, error) {
 	}
 	err = json.Unmarshal(text, &file)
 	switch {
-	case file.Format > format:
+	case file.Format > format(file.Value):
 		err = errors.New("written by a newer earlymark; upgrade to read it")
 	case err != nil:
 		err = fmt.Errorf("damaged (%w); delete it and repeat the run", err)

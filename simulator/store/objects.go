@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
@@ -45,6 +46,9 @@ func (s *Store) LoadTraces(b result.Board) {
 		if e.Error == "" {
 			users[e.TraceKey] = append(users[e.TraceKey], &b.Runs[i])
 		}
+		for j, r := range e.Repeats {
+			users[r.TraceKey] = append(users[r.TraceKey], &e.Repeats[j])
+		}
 	}
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
@@ -67,6 +71,11 @@ func (s *Store) LoadTraces(b result.Board) {
 		})
 	}
 	_ = group.Wait() // failures are in the entries
+	for i, e := range b.Runs {
+		for _, r := range e.Repeats {
+			b.Runs[i].Error = cmp.Or(b.Runs[i].Error, r.Error)
+		}
+	}
 }
 
 // BoardTraces names the traces that any version of any run refers to. It fails if it cannot know them all.
@@ -78,8 +87,10 @@ func (s *Store) BoardTraces() (map[string]bool, error) {
 			if e.Provenance.Source == unreadable {
 				return nil, errors.New(e.Error)
 			}
-			if e.TraceKey != "" {
-				names[e.TraceKey] = true
+			for _, r := range e.All() {
+				if r.TraceKey != "" {
+					names[r.TraceKey] = true
+				}
 			}
 		}
 	}

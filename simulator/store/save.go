@@ -126,17 +126,23 @@ func (s *Store) write(b result.Board) error {
 	group.SetLimit(8) // each write waits for the disk
 	puts := map[*trace.Trace]func() (string, error){}
 	for _, e := range b.Runs {
-		if puts[e.Trace] == nil { // runs that differ only in schedule share a trace
-			puts[e.Trace] = sync.OnceValues(func() (string, error) { return s.PutTrace(e.Trace) })
+		for _, r := range e.All() { // runs that differ only in schedule share a trace
+			puts[r.Trace] = sync.OnceValues(func() (string, error) { return s.PutTrace(r.Trace) })
 		}
-		put := puts[e.Trace]
+	}
+	for _, e := range b.Runs {
 		group.Go(func() (err error) {
-			if e.Trace != nil && e.TraceKey == "" {
-				if e.TraceKey, err = put(); err != nil {
-					return err
+			seeds := e.All()
+			for i, r := range seeds {
+				if r.Trace != nil && r.TraceKey == "" {
+					if seeds[i].TraceKey, err = puts[r.Trace](); err != nil {
+						return err
+					}
 				}
+				seeds[i].Partial = r.Trace != nil && !r.Trace.Finished
 			}
-			e.Origin, e.Saved, e.Partial = s.origin(e.Origin), b.Saved, e.Trace != nil && !e.Trace.Finished
+			e = result.Replicated(seeds)
+			e.Origin, e.Saved = s.origin(e.Origin), b.Saved
 			if err := WriteJSON(versionPath(dir, e), e); err != nil {
 				return err
 			}

@@ -48,7 +48,11 @@ func (s *Store) writeSubmissions(before []result.Board, b result.Board) (notes [
 		if e.Name != saved[i].Name {
 			_ = os.Remove(path(saved[i])) // nobody could tell whose it is
 		}
-		notes = append(notes, fmt.Sprintf("run %q: its answers on %q are in %s", e.Name, b.Name, path(e)))
+		note := fmt.Sprintf("run %q: its answers on %q are in %s", e.Name, b.Name, path(e))
+		if e.Repeats != nil {
+			note += fmt.Sprintf("; they are those of seed %d, and `export --seed` gives the others", e.Provenance.Seed)
+		}
+		notes = append(notes, note)
 	}
 	return notes, nil
 }
