@@ -1,10 +1,10 @@
 package server
 
 import (
+	"cmp"
 	"errors"
 	"io/fs"
 	"reflect"
-	"sync"
 	"time"
 
 	"earlymark/simulator/live/erisk"
@@ -36,53 +36,40 @@ func (a attempt) mends(refused attempt) bool {
 	return a.Round > refused.Round || fetches(a) && fetches(refused) || a.Endpoint == refused.Endpoint && reflect.DeepEqual(a.Run, refused.Run)
 }
 
-// A contactFile keeps a contact across restarts.
-type contactFile struct {
-	path        string
-	mu          sync.Mutex
-	now, stored contact
-}
-
-func (f *contactFile) open(path string) (err error) {
-	if f.stored, err = store.ReadJSON[contact](path); errors.Is(err, fs.ErrNotExist) {
-		err = nil
+func (t *team) readContact() (err error) {
+	if t.contact, err = store.ReadJSON[contact](t.path + ".contact.json"); errors.Is(err, fs.ErrNotExist) {
+		return nil
 	}
-	f.path, f.now = path, f.stored
+	t.storedContact = t.contact
 	return err
 }
 
-// hear stores the change at once if a refusal has come or gone. A later time alone waits for flush.
-func (f *contactFile) hear(a attempt) error {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	if f.now.Heard = time.Now().UTC().Truncate(time.Second); a.Reason != "" {
-		f.now.Refused = &a
-	} else if f.now.Refused != nil && a.mends(*f.now.Refused) {
-		f.now.Refused = nil
+// hear notes a request that is over, with the reason if it was refused. A refusal that comes or goes
+// is stored at once, while a later time alone can wait.
+func (t *team) hear(c *call, reason string) error {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	a := attempt{Endpoint: cmp.Or(c.endpoint.name, "a request"), Round: t.done(), Reason: reason}
+	if len(c.numbers) > 0 {
+		a.Run = &c.numbers[0]
 	}
-	if reflect.DeepEqual(f.now.Refused, f.stored.Refused) {
+	if t.contact.Heard = time.Now().UTC().Truncate(time.Second); reason != "" {
+		t.contact.Refused = &a
+	} else if t.contact.Refused != nil && a.mends(*t.contact.Refused) {
+		t.contact.Refused = nil
+	}
+	if reflect.DeepEqual(t.contact.Refused, t.storedContact.Refused) {
 		return nil
 	}
-	return f.write()
+	return t.storeContact()
 }
 
-func (f *contactFile) flush() error {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	return f.write()
-}
-
-func (f *contactFile) write() (err error) {
-	if f.now != f.stored {
-		if err = store.WriteJSON(f.path, f.now); err == nil {
-			f.stored = f.now
+// storeContact needs the team's lock.
+func (t *team) storeContact() (err error) {
+	if t.contact != t.storedContact {
+		if err = store.WriteJSON(t.path+".contact.json", t.contact); err == nil {
+			t.storedContact = t.contact
 		}
 	}
 	return err
-}
-
-func (f *contactFile) read() contact {
-	f.mu.Lock()
-	defer f.mu.Unlock()
-	return f.now
 }

@@ -24,12 +24,11 @@ type progress struct {
 }
 
 func (t *team) progress() progress {
-	contact := t.contact.read()
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	p := progress{
 		Name: t.name, Runs: len(t.runs), State: "playing", Answered: t.done(), Elapsed: t.clock.elapsed().Seconds(),
-		WaitsFor: t.behind(), Heard: contact.Heard, Refused: contact.Refused,
+		WaitsFor: t.behind(), Heard: t.contact.Heard, Refused: t.contact.Refused,
 	}
 	if t.clock.last.After(p.Heard) { // after a crash
 		p.Heard = t.clock.last.Truncate(time.Second)

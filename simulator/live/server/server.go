@@ -76,7 +76,7 @@ func Open(c Config) (_ *Server, err error) {
 	}
 	s.test = newTestSet(c.Collection, nicks)
 	for _, given := range c.Teams.List {
-		t := &team{name: given.Name, test: s.test}
+		t := &team{name: given.Name, path: s.path(store.FileName(given.Name)), test: s.test}
 		s.teams = append(s.teams, t)
 		if err := t.open(s, given.Runs); err != nil {
 			return nil, fmt.Errorf("team %q: %w", given.Name, err)
@@ -163,7 +163,9 @@ func (s *Server) save(teams ...*team) error {
 func (s *Server) saveTimes() error {
 	err := s.save(s.teams...)
 	for _, t := range s.teams {
-		err = cmp.Or(err, t.contact.flush())
+		t.mu.Lock()
+		err = cmp.Or(err, t.storeContact())
+		t.mu.Unlock()
 	}
 	return err
 }

@@ -19,13 +19,14 @@ import (
 // A team moves through the rounds at its own pace. Here rounds count from 1, as in a trace.
 type team struct {
 	name     string
+	path     string // of its files, less their endings
 	test     *testSet
 	requests atomic.Int32 // under way
-	contact  contactFile
 
-	mu    sync.Mutex
-	runs  []*run
-	clock *clock
+	mu                     sync.Mutex
+	runs                   []*run
+	clock                  *clock
+	contact, storedContact contact
 	// version counts the changes to the runs' records. saved, which Server.saving guards, is the
 	// version in the store.
 	version, saved int
@@ -39,10 +40,10 @@ type run struct {
 }
 
 func (t *team) open(s *Server, runs int) (err error) {
-	if t.clock, err = openClock(s.path(store.FileName(t.name) + ".rounds")); err != nil {
+	if t.clock, err = openClock(t.path + ".rounds"); err != nil {
 		return err
 	}
-	if err := t.contact.open(s.path(store.FileName(t.name) + ".contact.json")); err != nil {
+	if err := t.readContact(); err != nil {
 		return err
 	}
 	t.version = 1
@@ -117,17 +118,6 @@ func runNames(numbers []int) string {
 		names = append(names, fmt.Sprint("run ", n))
 	}
 	return strings.Join(names, " and ")
-}
-
-// hear notes a request that is over, with the reason if it was refused.
-func (t *team) hear(c *call, reason string) error {
-	t.mu.Lock()
-	a := attempt{Endpoint: cmp.Or(c.endpoint.name, "a request"), Round: t.done(), Reason: reason}
-	t.mu.Unlock()
-	if len(c.numbers) > 0 {
-		a.Run = &c.numbers[0]
-	}
-	return t.contact.hear(a)
 }
 
 // fetch returns the round that the team is to answer, which is one past the last at the end.
