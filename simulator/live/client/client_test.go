@@ -186,9 +186,15 @@ func (f *fixture) began(want string) {
 	}
 }
 
+func (f *fixture) interpose(meddle func(int, http.ResponseWriter, func(http.ResponseWriter)) bool) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.meddle = meddle
+}
+
 // drop leaves one request without an answer, before or after the server has had it.
 func (f *fixture) drop(request int, arrives bool, then func()) {
-	f.meddle = func(n int, _ http.ResponseWriter, forward func(http.ResponseWriter)) bool {
+	f.interpose(func(n int, _ http.ResponseWriter, forward func(http.ResponseWriter)) bool {
 		if n != request {
 			return false
 		}
@@ -197,7 +203,7 @@ func (f *fixture) drop(request int, arrives bool, then func()) {
 		}
 		then()
 		panic(http.ErrAbortHandler)
-	}
+	})
 }
 
 // stopAt plays until a request has reached the server, or has nearly.
@@ -263,7 +269,7 @@ func TestResumesFromAnyRequest(t *testing.T) {
 
 func TestOutlastsAnOutageAndAServerThatRefusesRepeats(t *testing.T) {
 	f := newFixture(t, 2)
-	f.meddle = func(n int, w http.ResponseWriter, forward func(http.ResponseWriter)) bool {
+	f.interpose(func(n int, w http.ResponseWriter, forward func(http.ResponseWriter)) bool {
 		switch n {
 		case 2:
 			forward(httptest.NewRecorder())
@@ -276,7 +282,7 @@ func TestOutlastsAnOutageAndAServerThatRefusesRepeats(t *testing.T) {
 			return false
 		}
 		return true
-	}
+	})
 	f.finishes()
 	f.began("GET 0 GET GET 0 1 GET 0 1")
 }
@@ -341,10 +347,10 @@ func TestRefusesAJournalThatIsNotTheServers(t *testing.T) {
 		`[{"nick": "subject1", "number": 0}]`: "has reached round 2",
 		`[{"nick": "subject1", "number": 2}]`: "round 2 is not the one in",
 	} {
-		f.meddle = func(_ int, w http.ResponseWriter, _ func(http.ResponseWriter)) bool { fmt.Fprint(w, body); return true }
+		f.interpose(func(_ int, w http.ResponseWriter, _ func(http.ResponseWriter)) bool { fmt.Fprint(w, body); return true })
 		f.fails(want)
 	}
-	f.meddle = nil
+	f.interpose(nil)
 	other, err := openJournal(own)
 	f.must(err)
 	f.fails("another command is playing")
@@ -367,11 +373,11 @@ func TestNoErrorHoldsTheToken(t *testing.T) {
 	f.config.Server.Patience = 0
 	f.drop(1, false, func() {})
 	f.fails("no answer from the server", "gave up")
-	f.meddle = func(_ int, w http.ResponseWriter, _ func(http.ResponseWriter)) bool {
+	f.interpose(func(_ int, w http.ResponseWriter, _ func(http.ResponseWriter)) bool {
 		w.Header().Set("Location", "/moved/"+token)
 		w.WriteHeader(http.StatusFound)
 		return true
-	}
+	})
 	f.fails("302 Found: /moved/TOKEN", "check --server")
 	f.began("GET GET GET .") // once for each feed, and not to the new place
 	for _, base := range []string{"", "localhost:8080", "ftp://localhost", "http://localhost/getwritings/x", "http://localhost/" + token} {
@@ -392,11 +398,11 @@ func TestAThreadsOnlyServerIsPointedOut(t *testing.T) {
 		{500, `{"detail": "threads only, ` + token + `"}`, "500 Internal Server Error: threads only, TOKEN"},
 		{500, `{"detail": [{"msg": "no such feed"}]}`, "no such feed"},
 	} {
-		f.meddle = func(_ int, w http.ResponseWriter, _ func(http.ResponseWriter)) bool {
+		f.interpose(func(_ int, w http.ResponseWriter, _ func(http.ResponseWriter)) bool {
 			w.WriteHeader(c.status)
 			fmt.Fprint(w, c.body)
 			return true
-		}
+		})
 		f.fails(c.want, "add --threads")
 	}
 }
@@ -411,12 +417,12 @@ func TestOtherNicksAreNumberedInOrder(t *testing.T) {
 
 func TestRefusesASubjectThatTheRoundBeforeLacked(t *testing.T) {
 	f := newFixture(t, 2)
-	f.meddle = func(n int, w http.ResponseWriter, _ func(http.ResponseWriter)) bool {
+	f.interpose(func(n int, w http.ResponseWriter, _ func(http.ResponseWriter)) bool {
 		if n == 4 {
 			fmt.Fprint(w, `[{"nick": "eve", "number": 1}]`)
 		}
 		return n == 4
-	}
+	})
 	f.fails("round 1 has", "eve", "the round before did not have")
 }
 
