@@ -118,8 +118,14 @@ func (s *scan) absolute(path string) string {
 
 // reach resolves an absolute path, and lets the plugin do the same.
 func (s *scan) reach(path string) (real string, found bool) {
+	real, _, found = s.follow(path)
+	return real, found
+}
+
+// follow is reach, and also lists the links on the way.
+func (s *scan) follow(path string) (real string, links []string, found bool) {
 	if _, err := os.Stat(path); err != nil || !filepath.IsAbs(path) {
-		return "", false
+		return "", nil, false
 	}
 	real = "/"
 	for rest := strings.Split(path, "/"); len(rest) > 0; {
@@ -131,11 +137,12 @@ func (s *scan) reach(path string) (real string, found bool) {
 			continue
 		}
 		s.Links[next], rest = target, append(strings.Split(target, "/"), rest...)
+		links = append(links, next)
 		if filepath.IsAbs(target) {
 			real = "/"
 		}
 	}
-	return real, !within(real, "/proc", "/sys", "/dev") || within(real, "/dev/shm")
+	return real, links, !within(real, "/proc", "/sys", "/dev") || within(real, "/dev/shm")
 }
 
 // first reports whether something is met for the first time.

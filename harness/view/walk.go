@@ -29,13 +29,16 @@ const maxEntries = 500_000
 
 // add shows a file or folder, and counts it under a label.
 func (s *scan) add(path, label string, r rule) {
-	real, ok := s.reach(path)
+	real, links, ok := s.follow(path)
 	info, err := os.Stat(real)
 	if !ok || err != nil {
 		return
 	}
-	if linked := filepath.Join(Real(filepath.Dir(path)), filepath.Base(path)); linked != real {
-		s.stamps.take(linked)
+	var targets []string // the plugin can read a file under each of its names
+	for _, link := range links {
+		s.stamps.take(link)
+		targets = append(targets, s.label(s.Links[link]))
+		s.Parts["link "+label] = strings.Join(targets, " to ")
 	}
 	private := s.site.isPrivate(real)
 	switch {
@@ -51,8 +54,6 @@ func (s *scan) add(path, label string, r rule) {
 		}
 		if s.first([2]any{real, r}) {
 			s.walk(real, label, r)
-		} else if label != s.label(real) {
-			s.Parts["link "+label] = s.label(real)
 		}
 	}
 }
@@ -123,10 +124,10 @@ func (s *scan) visit(entry fs.DirEntry, path, label string, r rule) bool {
 		return false
 	case entry.Type() == fs.ModeSymlink:
 		s.stamps.take(path)
-		if s.Links[path], _ = os.Readlink(path); r.follow || r.code {
+		s.Links[path], _ = os.Readlink(path)
+		s.Parts["link "+label] = s.label(s.Links[path])
+		if r.follow || r.code {
 			s.add(path, label, r)
-		} else {
-			s.Parts["link "+label] = s.Links[path]
 		}
 		return true
 	case entry.Type().IsRegular():

@@ -208,6 +208,12 @@ func TestRealSlurm(t *testing.T) {
 	b.awaitQueue("the queue is empty", func(ids []string) bool { return len(ids) == 0 })
 	b.contains(b.finish(submit("--fresh", "--sbatch=--partition=none"), 2).stderr.String(), "sbatch failed", "invalid partition")
 
+	b.write("folds.toml", "folds = 2\nseeds = [1, 2]\n"+b.read("campaign.toml")+"[[run]]\nname = \"both\"\ncombine = [\"honest\", \"rogue\"]\ntune = \"f1\"\n")
+	folds := func(flags ...string) *job {
+		return b.finish(b.startProgram(append([]string{"earlymark", "run", "folds.toml", "--format", "json"}, flags...)...), 0)
+	}
+	b.same(b.outcome(b.onlyRanks(folds("--out", "folds-slurm", "--slurm")), "folds-slurm"), b.outcome(folds("--out", "folds-here"), "folds-here"))
+
 	before := strings.Count(b.logs(out+"/logs/slurm/*"), ": replaying")
 	fresh := b.onlyRanks(b.finish(submit("--fresh"), 0))
 	if replays := strings.Count(b.logs(out+"/logs/slurm/*"), ": replaying") - before; replays != 8 {

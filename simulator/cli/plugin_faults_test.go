@@ -11,10 +11,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync/atomic"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/google/go-cmp/cmp"
 
@@ -23,7 +21,10 @@ import (
 	"earlymark/simulator/synth"
 )
 
-var kills = flag.Int("kills", 5, "at how many seeded moments to kill the harness or a plugin")
+var (
+	kills = flag.Int("kills", 5, "at how many seeded moments to kill the harness or a plugin")
+	seed  = flag.Uint64("seed", 1, "the seed of those moments, and of the changes to files")
+)
 
 func init() { programs["rogue"] = hosttest.Main }
 
@@ -34,6 +35,7 @@ type bench struct {
 	*testing.T
 	dir, marker string
 	test        *collection.Collection
+	env         []string
 }
 
 func newBench(t *testing.T) *bench {
@@ -100,6 +102,7 @@ func (b *bench) startProgram(args ...string) *job {
 	j := &job{Cmd: exec.CommandContext(b.Context(), args[0], args[1:]...)}
 	j.Dir, j.Stdout, j.Stderr = b.dir, &j.stdout, &j.stderr
 	j.Env = append(os.Environ(), "XDG_CACHE_HOME="+b.path("cache"), "API_KEY=secret", "BROKEN="+b.path("broken"))
+	j.Env = append(j.Env, b.env...)
 	b.must(j.Start())
 	return j
 }
@@ -218,46 +221,36 @@ func TestRoguePluginDiesWithTheHarness(t *testing.T) {
 	}
 }
 
-func (b *bench) killPlugin() error {
-	if pids := hosttest.Marked(b.marker); len(pids) > 0 {
-		return syscall.Kill(pids[0], syscall.SIGKILL)
-	}
-	return os.ErrProcessDone
-}
-
+// A moment is a number of things that the rogue has done, not a time, so that a seed gives the same
+// kills on any machine.
 func TestRoguePluginKilledAtSeededMoments(t *testing.T) {
 	b := newBench(t)
-	b.campaign(benchTest, "options = { trains = true, pause = 3 }\ntune = \"flatency\"")
-	began := time.Now()
-	unbroken := b.complete("unbroken")
-	whole := time.Since(began)
-	random := rand.New(rand.NewPCG(1, 2))
-	for done, tries := 0, 0; done < *kills; tries++ {
-		if tries > 3**kills+20 {
-			t.Fatalf("only %d of %d kills came before the end", done, tries)
+	b.campaign(benchTest, "options = { trains = true, gated = true }\ntune = \"flatency\"")
+	unbroken := b.outcome(b.finish(b.start("unbroken", "-j1"), 0), "unbroken")
+	moments := strings.Count(b.read("unbroken/logs/rogue.log"), hosttest.AtGate)
+	for kill := range uint64(*kills) {
+		t.Logf("to replay this kill: -seed %d -kills 1", *seed+kill)
+		random, out := rand.New(rand.NewPCG(*seed+kill, 2)), fmt.Sprint("results", kill)
+		moment, harness := 1+random.IntN(moments), random.IntN(2) == 0
+		b.write("broken", "")
+		j := b.start(out, "-j1")
+		for passed := range moment {
+			b.must(os.Truncate(b.path("broken"), int64(passed)))
+			hosttest.Await(t, "the gate", func() bool { return strings.Count(b.read(out+"/logs/rogue.log"), hosttest.AtGate) > passed })
 		}
-		out := fmt.Sprint("results", tries)
-		j := b.start(out)
-		var ended atomic.Bool
-		go func() { _ = j.Wait(); ended.Store(true) }()
-		moment := time.Duration(random.Float64() * float64(whole))
-		if time.Sleep(moment); ended.Load() {
-			whole = moment // the first run was slower than this one
-			continue
+		if harness {
+			b.must(j.Process.Kill())
+		} else {
+			b.must(syscall.Kill(hosttest.Marked(b.marker)[0], syscall.SIGKILL))
 		}
-		kill := j.Process.Kill
-		if done%2 == 1 {
-			kill = b.killPlugin
+		b.must(os.Truncate(b.path("broken"), 100_000)) // opens the gate for good
+		if j.Wait() == nil {
+			t.Errorf("the kill at moment %d did nothing", moment)
 		}
-		hosttest.Await(t, "there is something to kill", func() bool { return ended.Load() || kill() == nil })
-		if hosttest.Await(t, "the command ends", ended.Load); j.ProcessState.Success() {
-			continue
-		}
-		done++
 		b.noOrphans()
+		b.must(os.Remove(b.path("broken")))
 		b.same(b.complete(out), unbroken)
 	}
-	t.Logf("%d kills, each followed by the traces and metrics of an unbroken run", *kills)
 }
 
 func TestRoguePluginWhenTheDiskFills(t *testing.T) {

@@ -125,6 +125,7 @@ func (in Inputs) Changes(before Inputs) (changes []string) {
 		kind, _, _ := strings.Cut(name, " ")
 		switch {
 		case then == now && was == is:
+		case name == "the training labels" && in["the training data"] != before["the training data"]:
 		case !was:
 			changes = append(changes, name+" is new")
 		case !is:

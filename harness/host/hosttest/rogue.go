@@ -35,6 +35,8 @@ type options struct {
 	Stray bool `json:"stray"`
 	// Pause is the milliseconds that each round and the training take.
 	Pause int `json:"pause"`
+	// Gated has training and each round wait until the file $BROKEN, if there is one, has grown.
+	Gated bool `json:"gated"`
 	// Spy scores the subject's number and place in the round, as if they gave away the label.
 	Spy bool `json:"spy"`
 }
@@ -74,8 +76,23 @@ func (Rogue) Train(_ context.Context, training sdk.Training) error {
 		}
 		training.Progress(int64(i+1), int64(len(training.Subjects)), "summing")
 	}
-	time.Sleep(time.Duration(o.Pause) * time.Millisecond)
+	o.pause()
 	return os.WriteFile(filepath.Join(training.ModelDir, "sum"), fmt.Append(nil, sum), 0o666)
+}
+
+// AtGate is what a gated rogue prints once it waits.
+const AtGate = "at the gate"
+
+func (o options) pause() {
+	time.Sleep(time.Duration(o.Pause) * time.Millisecond)
+	if !o.Gated {
+		return
+	}
+	then, err := os.Stat(os.Getenv("BROKEN"))
+	fmt.Println(AtGate)
+	for now := then; err == nil && now.Size() == then.Size() && now.Size() < 100_000; now, err = os.Stat(os.Getenv("BROKEN")) {
+		time.Sleep(time.Millisecond)
+	}
 }
 
 // Digest adds all of a post to a checksum.
@@ -124,7 +141,7 @@ func (Rogue) Load(_ context.Context, setup sdk.Setup) (sdk.Scorer, error) {
 			announced = true
 			fmt.Println("scoring from round", round.Number)
 		}
-		time.Sleep(time.Duration(o.Pause) * time.Millisecond)
+		o.pause()
 		if _, err := os.Stat(os.ExpandEnv(o.While)); round.Number == o.At && (o.While == "" || err == nil) {
 			return misbehave(o.Fault, round, answer)
 		}
