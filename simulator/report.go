@@ -23,7 +23,7 @@ type Reporting struct {
 	// Campaign is the path of a campaign from whose test sets the page quotes posts.
 	Campaign string
 	// Out is the folder for the page and its figures, by default the first results folder. In a results
-	// folder, a report under other rules goes below what-if, and leaves the official one alone.
+	// folder, or one that holds an official report, a report under other rules goes below what-if.
 	Out string
 }
 
@@ -43,7 +43,8 @@ func (r *Results) Report(ranking Ranking, how Reporting) (page string, err error
 	if how.Out == "" && r.dirs != nil {
 		how.Out = r.dirs[0]
 	}
-	if slices.ContainsFunc(r.dirs, func(dir string) bool { return sameFolder(dir, how.Out) }) {
+	earlier, _ := os.ReadFile(filepath.Join(how.Out, report.PageName)) // mostly there is none
+	if report.Official(earlier) || slices.ContainsFunc(r.dirs, func(dir string) bool { return sameFolder(dir, how.Out) }) {
 		how.Out = filepath.Join(how.Out, filepath.FromSlash(report.Folder(boards)))
 	}
 	if err := writeReport(how.Out, made.Files, how.Posts != nil); err != nil {

@@ -7,6 +7,7 @@ import (
 	"encoding/base64"
 	"fmt"
 	"html/template"
+	"strings"
 	"sync"
 )
 
@@ -31,13 +32,13 @@ func Policy() string {
 
 // NewPage gives the function that writes a kind of page. Its source defines the templates "title"
 // and "body", and "head" if it needs to. These may call "table" on a [Table], "tables" on several,
-// and the function visible on a user's text.
+// "name" on a run's name, and the function visible on a user's text.
 //
 // It is parsed on first use, since every plugin's process starts this program too.
 func NewPage(source string) func(out *bytes.Buffer, data any) error {
 	parsed := sync.OnceValue(func() *template.Template {
 		return template.Must(template.Must(template.New("page").Funcs(template.FuncMap{
-			"visible": Visible, "policy": Policy, "bars": bars, "spans": Table.spans, "grouped": Table.grouped,
+			"visible": Visible, "pieces": pieces, "policy": Policy, "bars": bars, "spans": Table.spans, "grouped": Table.grouped,
 			"notes":  func(t Table) []string { return t.notes(boldLegend) },
 			"style":  func() template.CSS { return template.CSS(pageStyle) },
 			"script": func() template.JS { return template.JS(pageScript) },
@@ -49,6 +50,14 @@ func NewPage(source string) func(out *bytes.Buffer, data any) error {
 var plainPage = NewPage(`{{define "title"}}{{with .}}{{visible (index . 0).Title}}{{end}}{{end}}{{define "body"}}{{template "tables" .}}{{end}}`)
 
 func webPage(out *bytes.Buffer, _ any, tables []Table) error { return plainPage(out, tables) }
+
+// pieces divides a long name after its slashes, where a line may break.
+func pieces(text string) []string {
+	if len(text) <= 16 {
+		return []string{text}
+	}
+	return strings.SplitAfter(text, "/")
+}
 
 // A bar is a value and its interval, in percent of a scale.
 type bar struct{ At, From, Width string }

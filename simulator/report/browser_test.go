@@ -163,6 +163,9 @@ func TestInChromium(t *testing.T) {
 		if width := evaluate[int](t, b, "document.documentElement.scrollWidth"); width > 360 {
 			t.Errorf("the page is %d pixels wide", width)
 		}
+		if size := evaluate[float64](t, b, `7 * document.querySelector("svg").getScreenCTM().a`); size < 9 {
+			t.Errorf("a figure's small text has %.1f pixels", size)
+		}
 	})
 	t.Run("no errors and no requests", func(t *testing.T) {
 		if incidents := b.seen(); incidents != nil {

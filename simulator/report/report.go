@@ -20,7 +20,7 @@ import (
 	"earlymark/harness/textfile"
 	"earlymark/simulator/leaderboard"
 	"earlymark/simulator/render"
-	"earlymark/simulator/report/figure"
+	"earlymark/simulator/render/figure"
 	"earlymark/simulator/result"
 	"earlymark/simulator/store"
 )
@@ -131,6 +131,12 @@ func Folder(boards []*leaderboard.Board) string {
 	}
 	name := strings.ToLower(strings.Join(slices.Compact(changes), " and "))
 	return path.Join("what-if", store.FileName(strings.Join(regexp.MustCompile(`[a-z0-9.@]+`).FindAllString(name, -1), "-")))
+}
+
+// Official reports whether a page is a report under the official rules, which its title tells.
+func Official(page []byte) bool {
+	title, _, is := bytes.Cut(page, []byte("earlymark report</title>"))
+	return is && !bytes.Contains(title, []byte(" (what if)"))
 }
 
 // A drawing is a figure with its place among the files, less the extension.

@@ -22,7 +22,7 @@ import (
 	"earlymark/harness/host/hosttest"
 	"earlymark/harness/schedule"
 	"earlymark/simulator/leaderboard"
-	"earlymark/simulator/report/figure"
+	"earlymark/simulator/render/figure"
 	"earlymark/simulator/result"
 	"earlymark/simulator/store"
 )
@@ -42,7 +42,7 @@ func words(t *testing.T, svg string) []string {
 		switch token := token.(type) {
 		case xml.StartElement:
 			tag := fmt.Sprint(token)
-			if !slices.Contains([]string{"svg", "g", "path", "text"}, token.Name.Local) || strings.Contains(tag, "NaN") || strings.Contains(tag, "Inf") {
+			if !slices.Contains([]string{"svg", "circle", "path", "text"}, token.Name.Local) || strings.Contains(tag, "NaN") || strings.Contains(tag, "Inf") {
 				t.Errorf("the SVG has the element %.200s", tag)
 			}
 		case xml.CharData:
@@ -244,6 +244,66 @@ func TestFindings(t *testing.T) {
 	want[3].Value, want[3].Remark = "3", "of 6 pairs, after Holm's correction"
 	if diff := cmp.Diff(want, findingsOf(t, b)); diff != "" {
 		t.Error(diff)
+	}
+}
+
+func TestTheFindingsSayThatPublishedResultsAreAhead(t *testing.T) {
+	labels, half := make([]int, 120), make([]int, 120)
+	for i := range 60 {
+		labels[i], half[i] = 1, i%2
+	}
+	b := with(emptyBoard("b", labels), decided("bow", 1, half...), decided("never", 1, make([]int, 120)...))
+	var opt leaderboard.Options
+	for i, value := range []float64{0.9, 0.8, 0.1} {
+		opt.Published = append(opt.Published, leaderboard.Published{Name: fmt.Sprint(i), Source: "a", Values: map[string]float64{"flatency": value}})
+	}
+	got := (&section{Scene: figure.Scene{Board: ranked(t, opt, b)[0]}}).Findings()
+	if got[0].Remark != "behind 2 published results" || got[2].Value != "Only among the runs" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestEveryCountIsInTheConfusionMatrix(t *testing.T) {
+	classes := []string{"a long class name", "b", "c", "d", "e"}
+	b := texts(classes, "x", "y", "z")
+	b.Truth.IDs, b.Truth.Labels = slices.Repeat(b.Truth.IDs, 90), slices.Repeat(b.Truth.Labels, 90)
+	for _, r := range b.Runs {
+		r.Trace.Subjects = slices.Repeat(r.Trace.Subjects, 90)
+	}
+	svg := filesOf(t, Options{}, ranked(t, leaderboard.Options{NoStatistics: true}, b))["figures/texts/confusion.svg"]
+	if counts := regexp.MustCompile(`>[\d,]+</text>`).FindAllString(svg, -1); len(counts) != 3*5*5 {
+		t.Errorf("the counts are %q", counts)
+	}
+}
+
+func TestALargeBoardsFiguresFitAPageAndMarkEveryRun(t *testing.T) {
+	b := field(t, 36, 100, 60)
+	boards := ranked(t, leaderboard.Options{NoStatistics: true}, b)
+	for name, content := range filesOf(t, Options{Subjects: b.Truth.IDs[:30]}, boards) {
+		var height float64
+		if _, size, _ := strings.Cut(content, ` height="`); path.Ext(name) == ".svg" {
+			if _, err := fmt.Sscan(strings.Replace(size, "pt", " ", 1), &height); err != nil || height > 24/2.54*72 {
+				t.Errorf("%s is %g points high (%v)", name, height, err)
+			}
+		}
+		if path.Base(name) == "tradeoff.svg" {
+			for _, r := range boards[0].Rows {
+				marked := slices.Contains(words(t, content), r.Name) || slices.Contains(words(t, content), fmt.Sprint(r.Rank))
+				if !marked && !math.IsNaN(r.Values["latency"]) {
+					t.Errorf("the trade-off lacks %s", r.Name)
+				}
+			}
+		}
+	}
+}
+
+func TestALongNameMayBreakAtItsSlashes(t *testing.T) {
+	b := with(emptyBoard("b", []int{1, 0}), decided("lr-bert/concat2/erde50", 1, 1, 0))
+	page := filesOf(t, Options{}, ranked(t, leaderboard.Options{NoStatistics: true}, b))[PageName]
+	for _, before := range []string{"<dd>", "</i>"} { // in the first card, and in the table
+		if !strings.Contains(page, before+"lr-bert/<wbr>concat2/<wbr>erde50") {
+			t.Errorf("the name cannot break after %s", before)
+		}
 	}
 }
 

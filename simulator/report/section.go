@@ -5,13 +5,14 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
 	"earlymark/simulator/leaderboard"
 	"earlymark/simulator/render"
-	"earlymark/simulator/report/figure"
+	"earlymark/simulator/render/figure"
 )
 
 // A section is the part of the page about one board. The page's template reads its fields and methods.
@@ -99,6 +100,12 @@ func (s *section) Findings() []finding {
 	if level := slices.DeleteFunc(slices.Clone(s.Rows[1:]), func(r leaderboard.Row) bool { return r.Rank > 1 }); len(level) > 0 {
 		list[0].Remark = "level with " + count(len(level), "other run")
 	}
+	ahead := slices.DeleteFunc(slices.Clone(s.Published), func(p leaderboard.Published) bool {
+		return !(by.Better*p.Values[s.By.Name] > by.Better*leader.Values[s.By.Name])
+	})
+	if len(ahead) > 0 {
+		list[0].Remark = strings.TrimPrefix(list[0].Remark+", behind "+count(len(ahead), "published result"), ", ")
+	}
 	if s.Pairs == nil {
 		return list
 	}
@@ -113,6 +120,8 @@ func (s *section) Findings() []finding {
 	lead := finding{"Is the lead real?", "Yes", "significantly better than every run it was tested against"}
 	if open > 0 {
 		lead.Value, lead.Remark = "Unproven", "the tests cannot tell it from "+count(open, "other run")
+	} else if len(ahead) > 0 {
+		lead.Value = "Only among the runs"
 	}
 	return append(list, lead, finding{
 		"Significant differences", humanize.Comma(int64(significant)), "of " + count(len(s.Pairs), "pair") + ", after Holm's correction",

@@ -8,6 +8,7 @@ import (
 
 	"earlymark/harness/schedule"
 	"earlymark/simulator/leaderboard"
+	"earlymark/simulator/render"
 )
 
 // ruled reports whether a run's alerts come from a threshold of ours, rather than from its own mind.
@@ -34,61 +35,58 @@ func signalName(r leaderboard.Row) string {
 // schedules draws thresholds, together where they apply to the same scores.
 func (s Scene) schedules() *Figure {
 	var panels []panel
-	var drawn []leaderboard.Row
+	var groups [][]leaderboard.Row
 	for _, first := range s.Featured {
-		siblings := s.rowsThat(func(r leaderboard.Row) bool {
+		sibling := func(r leaderboard.Row) bool {
 			return ruled(first) && ruled(r) && r.TraceKey == first.TraceKey && signalName(r) == signalName(first)
-		})
-		if len(siblings) == 0 || slices.ContainsFunc(drawn, func(r leaderboard.Row) bool { return r.Name == first.Name }) {
+		}
+		runs := s.rowsThat(sibling)
+		if len(runs) == 0 || slices.ContainsFunc(slices.Concat(groups...), sibling) {
 			continue
 		}
-		if p, telling := s.schedulePanel(first, siblings); telling {
-			panels, drawn = append(panels, p), append(drawn, siblings...)
+		if p, telling := s.schedulePanel(first, runs); telling {
+			panels, groups = append(panels, p), append(groups, runs)
 		}
 	}
 	if panels == nil {
 		return nil
 	}
 	f := &Figure{
-		Name: "schedules", Title: "Threshold schedules", Width: textWidth,
+		Name: "schedules", Title: "Threshold schedules", Width: fullWidth,
 		Caption: "A run alerts in the first round in which its score, or the signal made from its scores, reaches the line. " +
-			"Runs that share their scores share a panel; " +
-			"a line starts late where the run waits.",
+			"Runs that share their scores share a panel; a line starts late where the run waits.",
 	}
-	columns := min(len(panels), 3)
-	switch len(panels) {
-	case 1:
-		f.Width = 300
-	case 4:
-		columns = 2
+	if len(panels) == 1 {
+		f.Width = narrowWidth
 	}
-	return s.runKeys(drawn).below(tile(f, panels, columns, 155))
+	f.tile(panels, columnsFor(len(panels), 3), 145, postsSeen, "Threshold")
+	for i, p := range panels {
+		shown := min(int(p.across.high), max(s.lastRound(groups[i][0]), 1))
+		for _, r := range s.featuredLast(groups[i]) {
+			p.curve(s.line(r), counting(shown), thresholds(r.Schedule, shown))
+		}
+	}
+	s.runKeys(f, slices.Concat(groups...))
+	return f
 }
 
-// schedulePanel is not telling if all it holds is one level line.
+// schedulePanel ends soon after the thresholds settle. It is not telling if all it holds is one level line.
 func (s Scene) schedulePanel(first leaderboard.Row, runs []leaderboard.Row) (p panel, telling bool) {
-	runs = s.featuredLast(runs)
 	last, changing := max(s.lastRound(first), 1), 0
-	curves := make([][]float64, len(runs))
-	for i, r := range runs {
-		curves[i] = thresholds(r.Schedule, last)
-		changing = max(changing, settles(curves[i]))
+	for _, r := range runs {
+		changing = max(changing, settles(thresholds(r.Schedule, last)))
 	}
 	shown := min(last, max(10, changing+changing/4))
-	for i := range curves {
-		curves[i] = curves[i][:shown]
+	var values []float64
+	for _, r := range runs {
+		values = append(values, thresholds(r.Schedule, shown)...)
 	}
-	p = panel{title: first.Label().String(), x: postAxis(postsSeen, float64(shown), shown > 100), y: valueAxis("Threshold", 4, curves...)}
+	p = panel{title: first.Label(), across: postAxis(float64(shown), shown > 100), up: valueAxis(4, values...)}
 	if len(runs) > 1 {
-		p.title = cmp.Or(stem(runs), "Scores of "+p.title)
+		p.title = render.Text(cmp.Or(stem(runs), "Scores of "+p.title.String()))
 	}
-	if name := signalName(first); name != "Score" {
+	if signalName(first) != "Score" {
 		p.remark = first.Schedule.Kind.Name
-	}
-	p.paint = func(area surface) {
-		for i, r := range runs {
-			area.curve(s.line(r), counting(shown), curves[i])
-		}
 	}
 	return p, changing > 0 || len(runs) > 1
 }
@@ -111,7 +109,7 @@ func stem(runs []leaderboard.Row) string {
 // settles is the last round in which a threshold is visibly off its final value, or 0.
 func settles(thresholds []float64) int {
 	final := thresholds[len(thresholds)-1]
-	near := math.Abs(final-thresholds[max(0, slices.IndexFunc(thresholds, func(t float64) bool { return !math.IsInf(t, 0) }))]) / 50
+	near := math.Abs(final-thresholds[max(0, slices.IndexFunc(thresholds, onScale))]) / 50
 	for i, t := range slices.Backward(thresholds) {
 		if t != final && (math.IsInf(final, 0) || math.Abs(t-final) > near) {
 			return i + 1

@@ -34,41 +34,39 @@ const casesOfAKind = 3
 
 // Cases gives what a run made of some subjects. If none are named, it picks among the run's mistakes
 // of each kind the narrowest, the middle and the widest.
-func (s Scene) Cases(r leaderboard.Row, subjects []int) []Case {
-	cases := s.pickCases(r, subjects)
+func (s Scene) Cases(r leaderboard.Row, subjects []int) (cases []Case) {
+	caseOf := s.classCases(r)
+	if s.Task.Rounds {
+		caseOf = s.earlyCases(r)
+	}
+	for _, subject := range subjects {
+		cases = append(cases, caseOf(subject))
+	}
+	if subjects == nil {
+		cases = s.mistakes(r, caseOf)
+	}
 	for i, c := range cases {
-		if cases[i].Name = fmt.Sprintf("Case %c", 'A'+i); s.IDs || subjects != nil {
+		cases[i].Name = fmt.Sprintf("Case %c", 'A'+i)
+		if s.IDs || subjects != nil {
 			cases[i].Name = s.Truth.IDs[c.Subject]
 		}
 	}
 	return cases
 }
 
-func (s Scene) pickCases(r leaderboard.Row, subjects []int) []Case {
-	describe := s.earlyCases
-	if !s.Task.Rounds {
-		describe = s.classCases
-	}
-	caseOf := describe(r)
-	var cases []Case
-	for _, subject := range subjects {
-		cases = append(cases, caseOf(subject))
-	}
-	if subjects != nil {
-		return cases
-	}
+func (s Scene) mistakes(r leaderboard.Row, caseOf func(subject int) Case) (cases []Case) {
 	const mostKinds = 4
 	for label := range slices.Backward(s.Truth.Classes[:min(len(s.Truth.Classes), mostKinds)]) {
-		var mistakes []Case
+		var kind []Case
 		for subject, answer := range r.Answers {
 			if s.Task.Rounds {
 				answer = min(answer, 1)
 			}
 			if s.Truth.Labels[subject] == label && answer != label {
-				mistakes = append(mistakes, caseOf(subject))
+				kind = append(kind, caseOf(subject))
 			}
 		}
-		cases = append(cases, spread(mistakes)...)
+		cases = append(cases, spread(kind)...)
 	}
 	return cases
 }
@@ -113,7 +111,8 @@ func (s Scene) earlyCases(r leaderboard.Row) func(subject int) Case {
 	}
 	return func(subject int) Case {
 		h, alert := r.Trace.Subjects[subject], r.Answers[subject]
-		c := Case{Subject: subject, Round: alert, alerted: alert > 0, rounds: everyRound[:len(h.Scores)], signal: h.Scores, peak: math.Inf(-1)}
+		c := Case{Subject: subject, Round: alert, alerted: alert > 0, peak: math.Inf(-1)}
+		c.rounds, c.signal = everyRound[:len(h.Scores)], h.Scores
 		if h.At != nil {
 			c.rounds = make([]float64, len(h.At))
 			for i, round := range h.At {
@@ -124,7 +123,8 @@ func (s Scene) earlyCases(r leaderboard.Row) func(subject int) Case {
 			c.signal = signals[subject]
 		}
 		counted, _ := slices.BinarySearch(c.rounds, float64(last+1))
-		if c.rounds, c.signal = c.rounds[:counted], c.signal[:counted]; threshold != nil {
+		c.rounds, c.signal = c.rounds[:counted], c.signal[:counted]
+		if threshold != nil {
 			c.threshold = threshold[:counted]
 		}
 		for i, height := range c.signal {
@@ -135,8 +135,17 @@ func (s Scene) earlyCases(r leaderboard.Row) func(subject int) Case {
 				c.peak, c.Round = height, cmp.Or(alert, int(c.rounds[i]))
 			}
 		}
-		if c.Outcome = [...]string{"rightly no alert", "missed"}[s.Truth.Labels[subject]]; c.alerted {
-			c.Outcome = fmt.Sprintf("%s at post %d", [...]string{"false alarm", "found"}[s.Truth.Labels[subject]], alert)
+		switch positive := s.Truth.Labels[subject] == 1; {
+		case c.alerted && positive:
+			c.Outcome = fmt.Sprint("found at post ", alert)
+		case c.alerted:
+			c.Outcome = fmt.Sprint("false alarm at post ", alert)
+		case !positive:
+			c.Outcome = "rightly no alert"
+		case ruled(r) && counted > 0 && counted <= r.Schedule.Wait():
+			c.Outcome = "missed: ends within the wait"
+		default:
+			c.Outcome = "missed"
 		}
 		return c
 	}

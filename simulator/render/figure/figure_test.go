@@ -2,15 +2,12 @@ package figure
 
 import (
 	"fmt"
-	"image/color"
 	"math"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/recorder"
 
 	"earlymark/harness/collection"
 	"earlymark/harness/metrics"
@@ -93,34 +90,57 @@ func TestAlertsAddUpToTheBoardsRecall(t *testing.T) {
 }
 
 func TestOnlyACorrectedPValueGivesAVerdict(t *testing.T) {
-	for adjusted, want := range map[float64][2]color.RGBA{0.01: {better, worse}, 0.06: {undecided, undecided}} {
+	for adjusted, want := range map[float64][2]colour{0.01: {better, worse}, 0.06: {undecided, undecided}} {
 		first, second := verdict(leaderboard.Pair{P: 0.01, Adjusted: adjusted})
-		equal(t, [2]color.RGBA{first, second}, want)
+		equal(t, [2]colour{first, second}, want)
 	}
 }
 
 func TestAThinnedCurveKeepsItsSpikesAndGaps(t *testing.T) {
 	ys := make([]float64, 100_000)
 	ys[31_415], ys[50_000], ys[77_777] = 100, math.Inf(-1), -100
-	var canvas recorder.Canvas
-	area := surface{draw.NewCanvas(&canvas, 100, 200), newAxis("", 1, 100_000, nil), newAxis("", -100, 100, nil)}
-	area.curve(signalLine, counting(len(ys)), ys)
-	path := canvas.Actions[len(canvas.Actions)-1].(*recorder.Stroke).Path
-	var heights []vg.Length
-	pieces := 0
-	for _, part := range path {
-		if heights = append(heights, part.Pos.Y); part.Type == vg.MoveComp {
-			pieces++
-		}
+	p := panel{across: axis{low: 1, high: 100_000}, up: axis{low: -100, high: 100}, Figure: &Figure{}, box: box{0, 0, 100, 200}}
+	p.curve(signalLine, counting(len(ys)), ys)
+	lines := p.marks[0].(shape).lines
+	var heights []float64
+	for _, at := range slices.Concat(lines...) {
+		heights = append(heights, at.y)
 	}
-	equal(t, slices.Compact(heights), []vg.Length{100, 200, 100, 0, 100})
-	if pieces != 2 || len(path) > 20 {
-		t.Errorf("%d pieces of %d points", pieces, len(path))
+	if len(lines) != 2 || len(heights) > 20 {
+		t.Errorf("%d pieces of %d points", len(lines), len(heights))
+	}
+	equal(t, slices.Compact(heights), []float64{100, 0, 100, 200, 100})
+}
+
+func TestALongNameKeepsItsPartsAndItsMarks(t *testing.T) {
+	r := leaderboard.Row{Entry: result.Entry{Name: "lr-bert/concat2/exponential/erde50", Replay: result.Cost{Unconfined: true}}}
+	equal(t, body.label(r.Label(), 300), "lr-bert/concat2/exponential/erde50 (unconfined)")
+	equal(t, body.label(r.Label(), 160), "lr-bert/concat2/exp…tial/erde50 (unconfined)")
+}
+
+func TestShortenedNamesDifferAndFit(t *testing.T) {
+	var crossed, alike []string
+	for i := range 12 {
+		settings := []string{"distilbert", fmt.Sprint("concat", i%3), []string{"constant", "exponential"}[i/6], []string{"erde5", "erde50"}[i%2]}
+		crossed = append(crossed, strings.Join(settings, "/"))
+		alike = append(alike, fmt.Sprintf("a long start that all share %d and a long end that all share", i))
+	}
+	for _, names := range [][]string{crossed, alike, {"abcdefghijklmnopqrstuvwxyz", "abcdefgHijklmnopqrstuvwxyz"}} {
+		for width := 50.0; width < 250; width += 7 {
+			seen := map[string]bool{}
+			for _, name := range names {
+				short := body.fit(name, width, names...)
+				if seen[short] || body.width(short) > width {
+					t.Errorf("in %g points, %q is taken or too wide", width, short)
+				}
+				seen[short] = true
+			}
+		}
 	}
 }
 
-func TestALongNameKeepsItsEndAndItsMarks(t *testing.T) {
-	r := leaderboard.Row{Entry: result.Entry{Name: "lr-bert/concat2/exponential/erde50", Replay: result.Cost{Unconfined: true}}}
-	equal(t, body.label(r.Label(), 300), "lr-bert/concat2/exponential/erde50 (unconfined)")
-	equal(t, body.label(r.Label(), 110), "lr-bert/…l/erde50 (unconfined)")
+func TestAMissWithinTheWaitSaysSo(t *testing.T) {
+	s, r := sceneOf(t, leaderboard.Options{})
+	r.Trace.Subjects[1].Scores = []float64{9}
+	equal(t, s.Cases(r, []int{1})[0].Outcome, "missed: ends within the wait")
 }
