@@ -40,21 +40,14 @@ func (p Plugin) Describe(config sdk.Config) (sdk.Description, error) {
 			"min": twentieths(4, 20), "max": twentieths(10, 20), "c": {1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 15, 20, 30, 40, 50},
 		},
 	}
-	members, err := o.members(o.needsModel(config))
-	if err != nil {
-		return d, err
+	if !o.needsModel(config) {
+		return d, nil
 	}
-	for _, member := range members {
-		model, files, err := member.Inspect()
-		if err == nil && model != nil {
-			err = member.fit(model)
-		}
-		if err != nil {
-			return d, err
-		}
-		d.Files = append(d.Files, files...)
+	model, files, err := o.Inspect()
+	if d.Files = files; err == nil && model != nil {
+		err = o.fit(model)
 	}
-	return d, nil
+	return d, err
 }
 
 func twentieths(from, to int) (values []float64) {
@@ -70,7 +63,7 @@ func (p Plugin) Prepare(ctx context.Context, config sdk.Config, progress sdk.Pro
 	if err != nil {
 		return err
 	}
-	models := o.Ensemble
+	var models []string
 	if o.needsModel(config) {
 		models = append(models, o.Model)
 	}
@@ -81,9 +74,6 @@ func (p Plugin) Prepare(ctx context.Context, config sdk.Config, progress sdk.Pro
 func (p Plugin) Train(ctx context.Context, t sdk.Training) error {
 	o, err := p.options(t.Config)
 	if err != nil || o.Epochs == 0 {
-		return err
-	}
-	if err := o.checkEnsemble(t.Setup); err != nil {
 		return err
 	}
 	model, inputs, err := o.Open(o.Model)

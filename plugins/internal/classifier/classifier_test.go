@@ -138,19 +138,6 @@ func TestOutputsAreMatchedToClassesByName(t *testing.T) {
 	modeltest.Near(t, "trained", score(t, p, s, round("blue")), []float64{1, 0, 0}, 0.2)
 }
 
-func TestEnsembleIsTheMean(t *testing.T) {
-	first, second := modeltest.Tiny(t, "bert", colours...), modeltest.Tiny(t, "distilbert", "red", "blue", "green")
-	scores := func(model string, others ...string) []float64 {
-		s := setup(t, sdk.Classify, colours, sdk.Options{"model": model, "ensemble": others, "epochs": 0})
-		return score(t, bert.Plugin, s, round("one", "and another"))
-	}
-	want := scores(first)
-	for i, x := range scores(second) {
-		want[i] = (want[i] + x) / 2
-	}
-	modeltest.Near(t, "scores", scores(first, second), want, 1e-15)
-}
-
 func TestFineTunedFolderReadsInputsAsInItsTraining(t *testing.T) {
 	p, post := bert.Plugin, round("red 12345 green blue red green blue")
 	s := setup(t, sdk.Early, binary, sdk.Options{
@@ -171,11 +158,8 @@ func TestFineTunedFolderReadsInputsAsInItsTraining(t *testing.T) {
 		options["epochs"] = 0
 		return score(t, p, setup(t, sdk.Early, binary, options), post)[0]
 	}
-	want, other := score(t, p, s, post)[0], modeltest.Tiny(t, "distilbert", binary...)
-	modeltest.Near(t, "alone and in an ensemble", []float64{
-		ready(sdk.Options{"model": s.ModelDir}),
-		2*ready(sdk.Options{"model": other, "ensemble": []string{s.ModelDir}}) - ready(sdk.Options{"model": other}),
-	}, []float64{want, want}, 1e-15)
+	want := score(t, p, s, post)[0]
+	modeltest.Near(t, "as a model", []float64{ready(sdk.Options{"model": s.ModelDir})}, []float64{want}, 1e-15)
 	if ready(sdk.Options{"model": s.ModelDir, "preprocess": false}) == want {
 		t.Error("the run's own option did not count")
 	}
@@ -194,10 +178,13 @@ func TestTrainedFolderNeedsNoBaseModel(t *testing.T) {
 	modeltest.Near(t, "scores", score(t, p, s, round("red")), want, 0)
 }
 
-func TestEnsembleOfOtherClassesIsRefusedBeforeTraining(t *testing.T) {
-	s := setup(t, sdk.Classify, colours, sdk.Options{"model": modeltest.Tiny(t, "bert"), "ensemble": []string{modeltest.Tiny(t, "bert", "a", "b")}})
-	if err := bert.Plugin.Train(t.Context(), sdk.Training{Setup: s}); err == nil || !strings.Contains(err.Error(), `outputs are ["a" "b"]`) {
-		t.Errorf("got %v", err)
+// The harness refuses an option that the description leaves out, and stored manifests hold this one.
+func TestAnEmptyEnsembleIsKnownOnlyWhereGiven(t *testing.T) {
+	for _, options := range []sdk.Options{{}, {"ensemble": []any{}}} {
+		d := modeltest.Must(bert.Plugin.Describe(sdk.Config{Task: sdk.Early, Options: options, Trained: true}))
+		if text := string(modeltest.Must(json.Marshal(d.Options))); strings.Contains(text, `"ensemble":[]`) != (len(options) > 0) {
+			t.Errorf("given %v, it has the options %s", options, text)
+		}
 	}
 }
 

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"earlymark/harness/sdk"
-	"earlymark/plugins/internal/concat"
 	"earlymark/plugins/internal/encoder"
 )
 
@@ -22,81 +21,35 @@ func (p Plugin) Load(_ context.Context, setup sdk.Setup) (sdk.Scorer, error) {
 	if o.Epochs > 0 {
 		o.Model, o.Labels = setup.ModelDir, nil // training saved the classes' names
 	}
-	all, err := o.members(true)
+	model, inputs, err := o.Open(o.Model)
 	if err != nil {
 		return nil, err
 	}
-	var members ensemble
-	for _, options := range all {
-		m, err := options.load(setup)
-		if err != nil {
-			return nil, err
-		}
-		members = append(members, m)
-	}
-	return members, nil
-}
-
-// A member is a classifier ready to score.
-type member struct {
-	inputs  *concat.Builder
-	network *encoder.Encoder
-	// outputs are those of the network that make up a post's scores.
-	outputs []int
-}
-
-func (o Options) load(setup sdk.Setup) (member, error) {
-	model, inputs, err := o.Open(o.Model)
-	if err != nil {
-		return member{}, err
-	}
 	outputs, err := outputsOf(setup, model.Labels, o.Labels)
 	if err != nil {
-		return member{}, fmt.Errorf("%s: %w", o.Model, err)
+		return nil, fmt.Errorf("%s: %w", o.Model, err)
 	}
 	if setup.Task == sdk.Early {
 		outputs = outputs[1:]
 	}
 	network, err := model.Logits(o.Runtime, setup.Threads)
-	return member{inputs, network, outputs}, err
-}
-
-// checkEnsemble finds a member of other classes before a training is spent on the run.
-func (o Options) checkEnsemble(setup sdk.Setup) error {
-	for _, name := range o.Ensemble {
-		model, _, err := o.Open(name)
-		if err != nil {
-			return err
-		}
-		if _, err := outputsOf(setup, model.Labels, nil); err != nil {
-			return fmt.Errorf("%s: %w", name, err)
-		}
+	if err != nil {
+		return nil, err
 	}
-	return nil
-}
-
-// An ensemble scores with the mean of its members' probabilities. Mostly it has just one.
-type ensemble []member
-
-func (e ensemble) Score(ctx context.Context, round sdk.Round) (sdk.Answer, error) {
-	scores := make([]float64, len(round.Posts)*len(e[0].outputs))
-	for _, m := range e {
-		texts := m.inputs.Next(round.Posts)
+	return sdk.ScorerFunc(func(ctx context.Context, round sdk.Round) (answer sdk.Answer, err error) {
+		texts := inputs.Next(round.Posts)
 		if round.CatchUp {
-			continue
+			return answer, nil
 		}
-		logits, err := m.network.Encode(ctx, texts)
-		if err != nil {
-			return sdk.Answer{}, err
-		}
-		for post, row := range logits {
+		logits, err := network.Encode(ctx, texts)
+		for _, row := range logits {
 			logs := encoder.LogSoftmax(row)
-			for i, output := range m.outputs {
-				scores[post*len(m.outputs)+i] += math.Exp(logs[output]) / float64(len(e))
+			for _, output := range outputs {
+				answer.Scores = append(answer.Scores, math.Exp(logs[output]))
 			}
 		}
-	}
-	return sdk.Answer{Scores: scores}, nil
+		return answer, err
+	}), nil
 }
 
 // outputsOf gives the model's output for each class. It goes by the given labels or else the model's
