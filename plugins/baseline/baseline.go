@@ -1,7 +1,7 @@
 // Package baseline holds the systems that any other should beat.
 //
-// Five are trivial, and show what a measure gives for nothing. The sixth, bow, is meant to be hard
-// to beat: systems of its kind have won eRisk. None needs a download.
+// Five are trivial, and show what a measure gives for nothing. The others count words or
+// characters, and are meant to be hard to beat: systems of their kind have won eRisk. None needs a download.
 package baseline
 
 import (
@@ -23,7 +23,7 @@ type options struct {
 	Model string `json:"model"`
 	// Words are those that keywords counts.
 	Words []string `json:"words"`
-	// C weakens bow's penalty.
+	// C weakens a regression's penalty.
 	C float64 `json:"c"`
 	socialtext.Options
 }
@@ -32,7 +32,8 @@ type options struct {
 type model struct {
 	// version changes whenever a score does.
 	version  string
-	classify bool // it does that task too
+	classify bool    // it does that task too
+	c        float64 // the default of the option, or 0 for the usual one
 	schedule sdk.Schedule
 	grid     map[string][]float64
 	check    func(options) error                                // may be nil
@@ -44,12 +45,14 @@ type model struct {
 type scoreFunc func(scores []float64, round int, post sdk.Post) []float64
 
 var models = map[string]model{
-	"never":    fixed(0),
-	"always":   fixed(1),
-	"random":   random,
-	"majority": majority,
-	"keywords": keywords,
-	"bow":      bow,
+	"never":      fixed(0),
+	"always":     fixed(1),
+	"random":     random,
+	"majority":   majority,
+	"keywords":   keywords,
+	"bow":        bow,
+	"post-words": postWords,
+	"post-chars": postChars,
 }
 
 func constant(threshold float64) sdk.Schedule {
@@ -63,6 +66,9 @@ func choose(config sdk.Config) (model, options, error) {
 	}
 	o.Model = strings.ToLower(o.Model)
 	m, ok := models[o.Model]
+	if m.c > 0 && config.Options["c"] == nil {
+		o.C = m.c
+	}
 	switch {
 	case !ok:
 		names := strings.Join(slices.Sorted(maps.Keys(models)), ", ")

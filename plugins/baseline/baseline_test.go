@@ -82,6 +82,8 @@ var golden = map[string][]float64{
 	"majority.1 classify": {0.5, 0.25, 0.25, 0.5, 0.25, 0.25},
 	"majority.1 early":    {0.33333, 0.33333},
 	"never.1 early":       {0, 0},
+	"post-chars.1 early":  {1.18028, -3.68353},
+	"post-words.1 early":  {3.21800, -2.03372},
 	"random.1 classify":   {0.42321, 0.56981, 0.22174, 0.08311, 0.70892, 0.92587},
 	"random.1 early":      {0.42321, 0.08311},
 }
@@ -119,7 +121,7 @@ func TestScoresChangeOnlyWithTheVersion(t *testing.T) {
 
 // testdata holds the models of the test above, for early detection.
 func TestReadsTheCommittedModels(t *testing.T) {
-	for _, name := range []string{"bow", "majority"} {
+	for _, name := range []string{"bow", "majority", "post-chars", "post-words"} {
 		s := setup(t, sdk.Early, sdk.Options{"model": name})
 		s.ModelDir = "testdata"
 		wantGolden(t, name+".1 early", s)
@@ -176,13 +178,13 @@ func TestBowScoresTheWholeHistory(t *testing.T) {
 	s := setup(t, sdk.Early, nil)
 	subjects := generate(s, 30, 300, 5, 200)
 	train(t, s, subjects)
-	b, err := bagFile.Read(s.ModelDir, func(bag) bool { return true })
+	b, err := wholeHistory.file.Read(s.ModelDir, func(bag) bool { return true })
 	if err != nil {
 		t.Fatal(err)
 	}
 	for _, subject := range subjects[:3] {
 		scores := score(t, s, subject.Posts...)
-		rows := prefixes(subject.Posts, newReader(options{}.Preprocess.Cleaner(nil), b.Terms))
+		rows := prefixes(subject.Posts, newReader(options{}.Preprocess.Cleaner(nil), wordsAndPairs, b.Terms))
 		for i, row := range rows {
 			normalize(row.Values, row, b.Scales)
 			round := min(1<<i, len(scores))
@@ -196,20 +198,50 @@ func TestBowScoresTheWholeHistory(t *testing.T) {
 	}
 }
 
-func TestBowIsTheSameOnAnyThreadsAndHoldsNoText(t *testing.T) {
-	var files []string
-	for _, threads := range []int{1, 4} {
-		s := setup(t, sdk.Early, nil)
-		s.Threads = threads
-		train(t, s, append(generate(s, 700, 4, 5, 200), sdk.Subject{}, sdk.Subject{Posts: []sdk.Post{{}}}))
-		text, err := os.ReadFile(filepath.Join(s.ModelDir, bagFile.Name))
-		if err != nil {
-			t.Fatal(err)
+func TestPostModelsScoreTheNewestPostAlone(t *testing.T) {
+	for _, name := range []string{"post-chars", "post-words"} {
+		s := setup(t, sdk.Early, sdk.Options{"model": name})
+		subjects := generate(s, 30, 300, 5, 200)
+		train(t, s, subjects)
+		if len(subjects[0].Posts) != 300 {
+			t.Errorf("%s changed its input", name)
 		}
-		files = append(files, string(text))
+		numb, calm := sdk.Post{Text: "w1 numb"}, sdk.Post{Text: "w1 calm"}
+		if got := score(t, s, numb, calm, numb); got[0] != got[2] || got[0] <= 0 || got[1] >= 0 {
+			t.Errorf("%s scores numb, calm and numb as %v", name, got)
+		}
 	}
-	if files[0] != files[1] || strings.Contains(files[0], "numb") {
-		t.Error("the models differ, or hold a word")
+}
+
+func TestSplitters(t *testing.T) {
+	shapes := func(text string) []term { return wordsAndShapes(nil, text)[len(wordsAndPairs(nil, text)):] }
+	if !slices.Equal(shapes("#MeToo2017!! now"), shapes("#ÄbCd1!\nxy")) || slices.Equal(shapes("now"), shapes("NOW")) {
+		t.Error("a shape must keep the kinds of characters, and nothing else")
+	}
+	// With a space at each end, three characters have four runs of two, three of three and two of four.
+	for text, want := range map[string]int{"": 1, "a😀c": 9, "aaa": 8, "aaA": 9} {
+		if got := slices.Compact(slices.Sorted(slices.Values(characterRuns(nil, text)))); len(got) != want {
+			t.Errorf("%q has %d different runs, want %d", text, len(got), want)
+		}
+	}
+}
+
+func TestBagsAreTheSameOnAnyThreadsAndHoldNoText(t *testing.T) {
+	for _, name := range []string{"bow", "post-chars", "post-words"} {
+		var files []string
+		for _, threads := range []int{1, 4} {
+			s := setup(t, sdk.Early, sdk.Options{"model": name})
+			s.Threads = threads
+			train(t, s, append(generate(s, 700, 4, 5, 200), sdk.Subject{}, sdk.Subject{Posts: []sdk.Post{{}}}))
+			text, err := os.ReadFile(filepath.Join(s.ModelDir, name+".json"))
+			if err != nil {
+				t.Fatal(err)
+			}
+			files = append(files, string(text))
+		}
+		if files[0] != files[1] || strings.Contains(files[0], "numb") {
+			t.Errorf("%s: the models differ, or hold a word", name)
+		}
 	}
 }
 
@@ -230,7 +262,7 @@ func TestRefusals(t *testing.T) {
 		`{"format": 2}`: "has format 2", `{"format": 1, "mo`: "is damaged", `{"format": 1, "model": {"terms": [1]}}`: "is damaged",
 	} {
 		s := setup(t, sdk.Early, nil)
-		if err := os.WriteFile(filepath.Join(s.ModelDir, bagFile.Name), []byte(text), 0o644); err != nil {
+		if err := os.WriteFile(filepath.Join(s.ModelDir, wholeHistory.file.Name), []byte(text), 0o644); err != nil {
 			t.Fatal(err)
 		}
 		if _, err := (Plugin{}).Load(t.Context(), s); err == nil || !strings.Contains(err.Error(), want) {

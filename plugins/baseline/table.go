@@ -7,8 +7,9 @@ import (
 
 // A table maps keys to numbers above 0. Call reserve before anything else.
 //
-// Nearly all of bow's time is the wait for memory in look-ups. A table, unlike a map, can be asked
-// to fetch the slots of a whole post at once, so that those waits overlap.
+// Much of a bag's time is the wait for memory in look-ups. A table, unlike a map, can be asked
+// to fetch the slots of a whole post at once, so that those waits overlap. With maps, the
+// models of runs/recipe.toml take about 60% longer.
 type table[Key ~int32 | ~uint64] struct {
 	slots []slot[Key] // a power of two, probed in order
 	used  int

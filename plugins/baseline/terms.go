@@ -3,6 +3,7 @@ package baseline
 import (
 	"iter"
 	"math"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -12,8 +13,11 @@ import (
 	"earlymark/plugins/internal/socialtext"
 )
 
-// A term is the hash of a word or of a pair of neighbours. A model thus holds no text.
+// A term is the hash of a piece of text, such as a word. A model thus holds no text.
 type term uint64
+
+// A splitter appends the terms of one post.
+type splitter func(terms []term, text string) []term
 
 // words yields the words of a folded text. An apostrophe inside a word is part of it. Question and
 // exclamation marks, emoji and the characters of scripts without spaces are words of their own.
@@ -42,8 +46,8 @@ func startsWord(text string) bool {
 	return isWordRune(r)
 }
 
-// appendTerms appends each word and each pair of one post.
-func appendTerms(terms []term, text string) []term {
+// wordsAndPairs gives each word and each pair of neighbours.
+func wordsAndPairs(terms []term, text string) []term {
 	var previous uint64
 	for word := range words(fold(text)) {
 		hash := xxhash.Sum64String(word)
@@ -56,16 +60,59 @@ func appendTerms(terms []term, text string) []term {
 	return terms
 }
 
+// wordsAndShapes adds what folding loses: the shape of all that stands between spaces, alone and
+// with its neighbour. The shape of "#MeToo2017!!" is "#AaAa0!".
+func wordsAndShapes(terms []term, text string) []term {
+	terms = wordsAndPairs(terms, text)
+	var previous uint64
+	for field := range strings.FieldsSeq(text) {
+		var shape uint64
+		var last rune
+		for _, r := range field {
+			switch {
+			case unicode.IsUpper(r):
+				r = 'A'
+			case unicode.IsLetter(r):
+				r = 'a'
+			case unicode.IsDigit(r):
+				r = '0'
+			}
+			if r != last {
+				shape, last = mix(shape+uint64(r)), r
+			}
+		}
+		terms = append(terms, term(shape), term(mix(mix(previous)+shape)))
+		previous = shape
+	}
+	return append(terms, term(mix(mix(previous)))) // how the post ends
+}
+
+// characterRuns gives each run of two, three and four characters, as written.
+func characterRuns(terms []term, text string) []term {
+	var runs [4]uint64 // by length, those that end at the last character
+	for _, r := range " " + text + " " {
+		for n := len(runs) - 1; n > 0; n-- {
+			if runs[n-1] != 0 {
+				runs[n] = mix(runs[n-1] + uint64(r))
+				terms = append(terms, term(runs[n]))
+			}
+		}
+		runs[0] = mix(uint64(r))
+	}
+	return terms
+}
+
 // A reader turns posts into the columns of their known terms. Copies of a new one can work side by side.
 type reader struct {
 	cleaner *socialtext.Cleaner
+	split   splitter
 	known   *table[term] // each term's column, plus 1
 	terms   []term
 	columns []int32
 }
 
-func newReader(cleaner *socialtext.Cleaner, terms []term) reader {
-	r := reader{cleaner: cleaner, known: &table[term]{}}
+func newReader(cleaner *socialtext.Cleaner, split splitter, terms []term) reader {
+	r := reader{cleaner: cleaner, split: split, known: &table[term]{}}
 	r.known.reserve(terms)
 	for column, t := range terms {
 		if r.known.get(t) == 0 {
@@ -77,7 +124,7 @@ func newReader(cleaner *socialtext.Cleaner, terms []term) reader {
 
 // read returns a list that is good until the next call.
 func (r *reader) read(post sdk.Post) []int32 {
-	r.terms, r.columns = appendTerms(r.terms[:0], r.cleaner.Clean(post.Content())), r.columns[:0]
+	r.terms, r.columns = r.split(r.terms[:0], r.cleaner.Clean(post.Content())), r.columns[:0]
 	r.known.fetch(r.terms)
 	for _, t := range r.terms {
 		if place := r.known.get(t); place > 0 {

@@ -21,55 +21,47 @@ const (
 	maxHashtagWords = 30_000
 )
 
-func trainBow(ctx context.Context, o options, t sdk.Training) error {
-	t.Subjects = slices.DeleteFunc(slices.Clone(t.Subjects), func(s sdk.Subject) bool { return len(s.Posts) == 0 })
-	var b bag
+// vocabulary starts a bag with the subjects' terms, each scaled by how few subjects use it.
+func (how reading) vocabulary(ctx context.Context, o options, t sdk.Training) (b bag, r reader, err error) {
 	if o.Preprocess&socialtext.Hashtags != 0 {
 		b.HashtagWords = frequentWords(t.Subjects)
 	}
 	cleaner := o.Preprocess.Cleaner(b.HashtagWords)
-
-	users, err := countUsers(ctx, t, cleaner)
+	users, err := countUsers(ctx, t, cleaner, how.split)
 	if err != nil {
-		return err
+		return b, r, err
 	}
 	b.Terms = commonest(users.all(), maxTerms, len(t.Subjects))
 	b.Scales = make([]float32, len(b.Terms))
 	for column, known := range b.Terms {
 		b.Scales[column] = float32(1 + math.Log(float64(1+len(t.Subjects))/float64(1+users.get(known))))
 	}
+	return b, newReader(cleaner, how.split, b.Terms), nil
+}
 
-	r := newReader(cleaner, b.Terms)
-	histories := make([][]logreg.SparseRow, len(t.Subjects))
-	err = eachSubject(ctx, t, "counting words", func(i int) {
-		histories[i] = prefixes(t.Subjects[i].Posts, r)
-	})
-	if err != nil {
-		return err
-	}
+// fit learns a bag's weights from each subject's rows, and stores it. Every class weighs the same,
+// and so does every subject of a class however much it wrote: spread shares out a subject's weight.
+func (how reading) fit(ctx context.Context, o options, t sdk.Training, b bag, bySubject [][]logreg.SparseRow, spread func(weight float64, rows int) []float64) (err error) {
 	shares := classShares(t)
-	favourTelling(b.Scales, histories, t.Subjects, shares)
-
 	problem := logreg.Problem{Classes: t.Classes, C: o.C, Threads: t.Threads, Progress: t.Progress}
-	rows := logreg.Sparse{Width: len(b.Terms)}
-	for i, history := range histories {
-		// Every class weighs the same, and so does every subject of a class however much it wrote.
-		// Half of a subject's weight goes to its whole history, and half is spread over all its rows.
+	all := logreg.Sparse{Width: len(b.Terms), Rows: slices.Concat(bySubject...)}
+	for i, rows := range bySubject {
 		label := t.Subjects[i].Label
-		weight := 1 / (shares[label] * float64(len(shares)))
-		for _, row := range history {
+		for _, row := range rows {
 			normalize(row.Values, row, b.Scales)
-			rows.Rows = append(rows.Rows, row)
 			problem.Labels = append(problem.Labels, label)
-			problem.Weights = append(problem.Weights, weight/2/float64(len(history)))
 		}
-		problem.Weights[len(problem.Weights)-1] += weight / 2
+		problem.Weights = append(problem.Weights, spread(1/(shares[label]*float64(len(shares))), len(rows))...)
 	}
-	problem.Rows = rows
+	problem.Rows = all
 	if b.Model, err = problem.Fit(ctx); err != nil {
 		return err
 	}
-	return bagFile.Write(t.ModelDir, b)
+	return how.file.Write(t.ModelDir, b)
+}
+
+func withPosts(subjects []sdk.Subject) []sdk.Subject {
+	return slices.DeleteFunc(slices.Clone(subjects), func(s sdk.Subject) bool { return len(s.Posts) == 0 })
 }
 
 // eachSubject calls f with each subject's index, on all threads.
@@ -90,14 +82,14 @@ func eachSubject(ctx context.Context, t sdk.Training, note string, f func(i int)
 }
 
 // countUsers counts, for each term, the subjects that use it.
-func countUsers(ctx context.Context, t sdk.Training, cleaner *socialtext.Cleaner) (*table[term], error) {
+func countUsers(ctx context.Context, t sdk.Training, cleaner *socialtext.Cleaner, split splitter) (*table[term], error) {
 	users := &table[term]{}
 	var mutex sync.Mutex
 	return users, eachSubject(ctx, t, "choosing words", func(i int) {
 		var uses table[term]
 		var terms, distinct []term
 		for _, post := range t.Subjects[i].Posts {
-			terms = appendTerms(terms[:0], cleaner.Clean(post.Content()))
+			terms = split(terms[:0], cleaner.Clean(post.Content()))
 			uses.reserve(terms)
 			for _, t := range terms {
 				if uses.add(t, 1) == 1 {
@@ -198,7 +190,8 @@ func normalize(into []float32, row logreg.SparseRow, scales []float32) {
 // favourTelling multiplies each term's scale by the z-score of its strongest correlation with a
 // class, where that exceeds 1. Under an even penalty the few words that matter would be shrunk as
 // hard as the thousands that do not.
-func favourTelling(scales []float32, histories [][]logreg.SparseRow, subjects []sdk.Subject, shares []float64) {
+func favourTelling(scales []float32, histories [][]logreg.SparseRow, t sdk.Training) {
+	subjects, shares := t.Subjects, classShares(t)
 	squares := make([]float64, len(scales))
 	sums := make([][]float64, len(shares)) // by class and column
 	for class := range sums {
