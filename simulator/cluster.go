@@ -15,30 +15,14 @@ import (
 	"earlymark/simulator/execute"
 	"earlymark/simulator/plan"
 	"earlymark/simulator/render"
-	"earlymark/simulator/slurm"
 )
 
-// Slurm holds arguments for sbatch: for every job, and further ones for the trainings. The jobs run this
-// program with the arguments of `earlymark task`.
-type Slurm struct{ Sbatch, Training []string }
-
-// Check refuses arguments and variables that would send the jobs elsewhere.
-func (s Slurm) Check() error {
-	if err := slurm.CheckArguments(slices.Concat(s.Sbatch, s.Training)); err != nil {
-		return fmt.Errorf("--sbatch: %w", err)
-	}
-	return slurm.CheckEnvironment()
-}
-
 func (how Running) send(ctx context.Context, e *execute.Executor, goals []*plan.Step) error {
-	if how.Sample > 0 || how.SoFar {
-		return errors.New("a trial runs on this machine; leave out --slurm")
-	}
-	if err := cmp.Or(how.Slurm.Check(), e.Claim()); err != nil {
+	if err := e.Claim(); err != nil {
 		return err
 	}
 	command := func(step *plan.Step) string { return taskLine(e, step) }
-	return e.Send(ctx, execute.Slurm{Command: command, Sbatch: how.Slurm.Sbatch, Training: how.Slurm.Training}, goals)
+	return e.Send(ctx, execute.Slurm{Command: command, Sbatch: how.Sbatch, Training: how.SbatchTrain}, goals)
 }
 
 // Tasks gives a line for sh for each missing step that can start now. The lines come with the failures of
@@ -63,18 +47,21 @@ func taskLine(e *execute.Executor, step *plan.Step) string {
 	out, _ := filepath.Abs(e.Out)
 	t := step.Task
 	set := map[string]string{plan.Training: "--train", plan.Tuning: "--tuning", plan.Validating: "--validation"}[t.Set]
-	words := []string{self, "task", campaign, "--out=" + out, "--run=" + render.Visible(step.Run.Name), cmp.Or(set, "--test="+render.Visible(t.Set))}
-	var flags []string
-	for flag, given := range map[string]bool{
-		fmt.Sprint("--fold=", t.Fold): t.Fold > 0, fmt.Sprintf("--shard=%d/%d", t.Shard, t.Shards): t.Shards > 0,
-		fmt.Sprint("--seed=", t.Seed): e.Campaign.Seeds != nil, "--fresh": e.Fresh || e.Retrain, "--retrain": e.Retrain && step.Makes == plan.Model,
-		"--unconfined": e.Unconfined, "--log-posts": e.LogPosts,
-	} {
+	words := []string{self, "task", campaign, "--out=" + out, "--run=" + render.Visible(step.Run.Name)}
+	add := func(given bool, flag string) {
 		if given {
-			flags = append(flags, flag)
+			words = append(words, flag)
 		}
 	}
-	words = append(append(words, slices.Sorted(slices.Values(flags))...), "--planned="+step.Key[:12])
+	add(true, cmp.Or(set, "--test="+render.Visible(t.Set)))
+	add(t.Fold > 0, fmt.Sprint("--fold=", t.Fold))
+	add(e.Fresh || e.Retrain, "--fresh")
+	add(e.LogPosts, "--log-posts")
+	add(e.Retrain && step.Makes == plan.Model, "--retrain")
+	add(e.Campaign.Seeds != nil, fmt.Sprint("--seed=", t.Seed))
+	add(t.Shards > 0, fmt.Sprintf("--shard=%d/%d", t.Shard, t.Shards))
+	add(e.Unconfined, "--unconfined")
+	add(true, "--planned="+step.Key[:12])
 	for i, word := range words {
 		words[i] = ShellWord(word)
 	}
@@ -96,10 +83,11 @@ func ShellWord(text string) string {
 func Task(ctx context.Context, c *campaign.Campaign, how Running, run string, task plan.Task, planned string) error {
 	c.Runs = slices.DeleteFunc(slices.Clone(c.All), func(r campaign.Run) bool { return r.Name != run && render.Visible(r.Name) != run })
 	if len(c.Runs) != 1 {
-		return errors.New("--run must name one run in full")
+		return errors.New("a task must name one run in full")
 	}
 	how.Cluster, how.Prepared, how.Shards = true, planned != "", task.Shards
-	if task.Seed = c.Seed; task.Shards == 1 {
+	task.Seed = c.Seed
+	if task.Shards == 1 {
 		task.Shard, task.Shards = 0, 0
 	}
 	if i := slices.IndexFunc(c.Tests, func(test campaign.Set) bool { return render.Visible(test.Name) == task.Set }); i >= 0 {
@@ -120,7 +108,8 @@ func Task(ctx context.Context, c *campaign.Campaign, how Running, run string, ta
 		case step == nil && task.Set == plan.Training && task.Fold == 0:
 			return nil // it needs no training
 		case step == nil:
-			return c.Errorf("run %q has no such task; `earlymark tasks` lists them, and only a plugin whose subjects are independent has shards", r.Name)
+			return c.Errorf("run %q has no such task; `earlymark tasks` lists them, "+
+				"and only a plugin whose subjects are independent has shards", r.Name)
 		}
 		if err := e.Task(ctx, step); err != nil {
 			return runFailed(r.Name, err)

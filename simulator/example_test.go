@@ -11,7 +11,7 @@ import (
 	"earlymark/simulator/leaderboard"
 )
 
-var truth = simulator.Truth{Path: "testdata/truth.txt"}
+const truth = "testdata/truth.txt"
 
 func must[T any](value T, err error) T {
 	if err != nil {
@@ -84,7 +84,7 @@ func ExampleExport() {
 
 func ExampleTune() {
 	space := tune.Space{Kinds: []string{"constant"}, Grid: tune.Grid{"threshold": {0.3, 0.55, 0.85}}}
-	tuned := must(simulator.Tune(context.Background(), simulator.Tuning{Truth: truth, Log: "testdata/eager.csv", Measure: "f1", Space: space}))
+	tuned := must(simulator.Tune(context.Background(), simulator.Scoring{Truth: truth, RankBy: "f1"}, "testdata/eager.csv", space, ""))
 	fmt.Println(tuned.Best, tuned.Values["f1"])
 	// Output: constant threshold=0.55 1
 }

@@ -32,20 +32,12 @@ type Exporting struct {
 func Export(w io.Writer, how Exporting) error {
 	separator, known := map[string]rune{"": 0, "tsv": '\t', "csv": ','}[strings.ToLower(how.Format)]
 	if !known {
-		return fmt.Errorf("--format must be tsv or csv, not %q", how.Format)
+		return fmt.Errorf("the format must be tsv or csv, not %q", how.Format)
 	}
 	if how.Truth == (how.Run != "") {
-		return errors.New("name a run to export, or else ask for the labels with --truth")
+		return errors.New("name a run to export, or else ask for the truth (--truth)")
 	}
-	boards, err := Selection{Board: how.Board}.from(how.Dir)
-	if err != nil {
-		return err
-	}
-	pick := how.pickRun
-	if how.Truth {
-		pick = how.pickTruth
-	}
-	b, err := pick(boards)
+	b, err := how.pick()
 	names := b.Truth.IDs
 	if err == nil && how.Nicks {
 		names, err = nicksOf(how.Dir, b)
@@ -66,42 +58,40 @@ func Export(w io.Writer, how Exporting) error {
 	return store.Unwritten(cmp.Or(b.Task.Write(out, separator, named.IDs, t, decided), out.Flush()))
 }
 
-// pickRun gives the run's board with that run alone, and its trace.
-func (how Exporting) pickRun(boards []result.Board) (b result.Board, err error) {
+// pick gives the one board that has what is asked for. A run is alone on it, with its trace.
+func (how Exporting) pick() (b result.Board, err error) {
+	boards, err := Selection{Board: how.Board}.from(how.Dir)
 	var found []result.Board
 	var names []string
 	for _, b := range boards {
 		for _, e := range b.Runs {
 			names = append(names, e.Name)
 		}
-		all := slices.Concat(b.Runs, b.Earlier)
-		if i := slices.IndexFunc(all, func(e result.Entry) bool { return e.Name == how.Run }); i >= 0 {
-			b.Runs = all[i : i+1]
+		b.Runs = slices.DeleteFunc(slices.Concat(b.Runs, b.Earlier), func(e result.Entry) bool { return e.Name != how.Run })
+		if len(b.Runs) > 0 || how.Truth && b.Labelled() {
 			found = append(found, b)
 		}
 	}
-	if slices.Sort(names); found == nil {
+	found = withoutValidation(found)
+	switch {
+	case err != nil:
+		return b, err
+	case found == nil && how.Truth:
+		return b, fmt.Errorf("%s: has no labels (for: %s); give the campaign its truth, and run or serve it again", how.Dir, boardNames(boards))
+	case found == nil:
+		slices.Sort(names)
 		return b, fmt.Errorf("%s: has no run %q (it has: %s)", how.Dir, how.Run, textfile.Some(slices.Compact(names)))
-	}
-	if found = withoutValidation(found); len(found) > 1 {
+	case len(found) > 1 && how.Truth:
+		return b, fmt.Errorf("%s: several boards have labels (%s); pick one with --board", how.Dir, boardNames(found))
+	case len(found) > 1:
 		return b, fmt.Errorf("%s: run %q is on several boards (%s); pick one with --board", how.Dir, how.Run, boardNames(found))
 	}
 	b = found[0]
-	if (&store.Store{Dir: how.Dir}).LoadTraces(b); b.Runs[0].Error != "" {
+	(&store.Store{Dir: how.Dir}).LoadTraces(b)
+	if !how.Truth && b.Runs[0].Error != "" {
 		return b, fmt.Errorf("%s: run %q %s", how.Dir, how.Run, b.Runs[0].Error)
 	}
 	return b, nil
-}
-
-func (how Exporting) pickTruth(boards []result.Board) (b result.Board, err error) {
-	switch found := withoutValidation((&Results{}).labelled(boards)); len(found) {
-	case 0:
-		return b, fmt.Errorf("%s: has no labels (for: %s); give the campaign its truth, and run or serve it again", how.Dir, boardNames(boards))
-	case 1:
-		return found[0], nil
-	default:
-		return b, fmt.Errorf("%s: several boards have labels (%s); pick one with --board", how.Dir, boardNames(found))
-	}
 }
 
 // writeTruth writes no header, as eRisk does.

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"earlymark/harness/metrics"
+	"earlymark/harness/table"
 	"earlymark/simulator/leaderboard"
 	"earlymark/simulator/result"
 )
@@ -36,23 +37,38 @@ func (r Rules) Apply(params metrics.Params) (metrics.Params, error) {
 type Ranking struct {
 	leaderboard.Options
 	Rules Rules
-	// Tables are published results to list among the runs, each line on the board that it names.
-	Tables []Published
+
+	published []publishedTable
 }
 
-// Published is a table of published results, as [leaderboard.ReadPublished] reads it from Path.
-type Published struct {
-	Path  string
-	Lines []leaderboard.Published
+type publishedTable struct {
+	path  string
+	lines []leaderboard.Published
 }
 
-// For gives the options for each of some boards.
-func (how Ranking) For(boards ...result.Board) ([]leaderboard.Options, error) {
+// ReadPublished adds a file of published results to list among the runs, each line on the board that it names.
+func (how *Ranking) ReadPublished(path string, columns table.Columns) error {
+	lines, err := leaderboard.ReadPublished(path, columns)
+	how.published = append(how.published, publishedTable{path, lines})
+	return err
+}
+
+// Check refuses a ranking or a layout that cannot work on some boards, whose runs need only their names and axes.
+func (how Ranking) Check(layout leaderboard.Layout, boards ...result.Board) error {
+	options, err := how.options(boards...)
+	for i := range options {
+		err = cmp.Or(err, leaderboard.Check(boards[i], options[i], layout))
+	}
+	return err
+}
+
+// options gives those for each of some boards.
+func (how Ranking) options(boards ...result.Board) ([]leaderboard.Options, error) {
 	if how.Deadline < 0 {
-		return nil, errors.New("--deadline must be a number of posts from 1")
+		return nil, errors.New("the deadline must be a number of posts from 1")
 	}
 	if share := how.Prevalence; share != 0 && !(share >= 1e-9 && share < 1) {
-		return nil, errors.New("--prevalence must be above 0 and below 1; write 2% as 0.02")
+		return nil, errors.New("the prevalence must be above 0 and below 1; write 2% as 0.02")
 	}
 	options := slices.Repeat([]leaderboard.Options{how.Options}, len(boards))
 	for i, b := range boards {
@@ -63,10 +79,10 @@ func (how Ranking) For(boards ...result.Board) ([]leaderboard.Options, error) {
 			}
 		}
 	}
-	for _, table := range how.Tables {
-		picked, err := leaderboard.PublishedFor(boards, table.Lines)
+	for _, table := range how.published {
+		picked, err := leaderboard.PublishedFor(boards, table.lines)
 		if err != nil && boards != nil {
-			return nil, fmt.Errorf("%s: %w", table.Path, err)
+			return nil, fmt.Errorf("%s: %w", table.path, err)
 		}
 		for i := range picked {
 			options[i].Published = slices.Concat(options[i].Published, picked[i])
@@ -78,7 +94,7 @@ func (how Ranking) For(boards ...result.Board) ([]leaderboard.Options, error) {
 // Rank ranks the boards that have labels. [leaderboard.Write] prints them in any format.
 func (r *Results) Rank(how Ranking) ([]*leaderboard.Board, error) {
 	boards := r.labelled(r.Boards)
-	options, err := how.For(boards...)
+	options, err := how.options(boards...)
 	ranked := make([]*leaderboard.Board, len(boards))
 	for i := 0; i < len(boards) && err == nil; i++ {
 		ranked[i], err = leaderboard.Rank(boards[i], options[i])
@@ -100,7 +116,7 @@ func (r *Results) Compare(a, b string, how Ranking) (*leaderboard.Comparison, er
 		return nil, fmt.Errorf("several boards have both runs (%s); pick one with --board", boardNames(both))
 	}
 	closest := slices.MaxFunc(r.Boards, func(x, y result.Board) int { return has(x) - has(y) }) // it says what it lacks
-	options, err := how.For(closest)
+	options, err := how.options(closest)
 	if err != nil {
 		return nil, err
 	}

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/google/renameio/v2"
 	"golang.org/x/sync/errgroup"
 
 	"earlymark/harness/collection"
@@ -113,4 +114,17 @@ func writeReport(dir string, files []report.File, quotes bool) error {
 		})
 	}
 	return group.Wait()
+}
+
+// writeFile leaves a file whole or as it was. It gets the permissions less the umask, whichever it had.
+func writeFile(path string, mode os.FileMode, write func(io.Writer) error) error {
+	file, err := renameio.NewPendingFile(path, renameio.WithTempDir(filepath.Dir(path)), renameio.WithPermissions(mode))
+	if err != nil {
+		return store.Unwritten(textfile.Plain(err))
+	}
+	defer file.Cleanup() //nolint:errcheck // it does nothing once the file is in place
+	if err := write(file); err != nil {
+		return err
+	}
+	return store.Unwritten(file.CloseAtomicallyReplace())
 }

@@ -13,14 +13,17 @@ import (
 	"earlymark/simulator/plan"
 	"earlymark/simulator/progress"
 	"earlymark/simulator/result"
+	"earlymark/simulator/slurm"
 )
 
 // Running says how a campaign is carried out. The zero value works in the folder "results", silently.
 type Running struct {
 	plan.Options
 	execute.Reuse
-	// Slurm, if not nil, has the plugins' work done on a cluster.
-	Slurm *Slurm
+	// Slurm has the plugins' work done in jobs, which run this program with the arguments of `earlymark task`.
+	// Sbatch are arguments for every job, and SbatchTrain further ones for the trainings.
+	Slurm               bool
+	Sbatch, SbatchTrain []string
 	// Progress, if set, is told how the work goes.
 	Progress io.Writer
 }
@@ -28,15 +31,29 @@ type Running struct {
 // A Failure is a run's, as opposed to bad input.
 type Failure struct{ error }
 
-func runFailed(name string, cause any) error { return Failure{fmt.Errorf("run %q %v", name, cause)} }
+func (f Failure) Unwrap() error { return f.error }
+
+func runFailed(name string, cause error) error { return Failure{fmt.Errorf("run %q %w", name, cause)} }
+
+func (how Running) trial() bool { return how.Sample > 0 || how.SoFar }
 
 // start compiles a campaign, and does some work on it while the results folder is held.
 func (how Running) start(ctx context.Context, c *campaign.Campaign, work func(*execute.Executor) error) error {
+	sbatch := slices.Concat(how.Sbatch, how.SbatchTrain)
 	switch {
 	case how.Jobs < 0 || how.Sample < 0 || how.Sample == 1:
-		return errors.New("--jobs must be a number from 1, and --sample from 2")
+		return errors.New("jobs must be a number from 1, and a sample from 2")
 	case how.Shards < 0 || how.Shards > plan.MaxShards:
-		return fmt.Errorf("--shards must be a number from 1 to %d", plan.MaxShards)
+		return fmt.Errorf("shards must be a number from 1 to %d", plan.MaxShards)
+	case !how.Slurm && len(sbatch) > 0:
+		return errors.New("arguments for sbatch need Slurm (--slurm)")
+	case how.Slurm && how.trial():
+		return errors.New("a trial runs on this machine; leave out Slurm (--slurm)")
+	case how.Slurm:
+		if err := slurm.Check(sbatch); err != nil {
+			return err
+		}
+		how.Cluster = true
 	}
 	how.Out, how.Bundled, how.Display = cmp.Or(how.Out, "results"), Bundled(), progress.New(cmp.Or(how.Progress, io.Discard))
 	defer how.Display.Close()
@@ -44,7 +61,7 @@ func (how Running) start(ctx context.Context, c *campaign.Campaign, work func(*e
 	if err != nil {
 		return err
 	}
-	if how.Cluster = how.Cluster || how.Slurm != nil; !how.Cluster { // there, the ledger alone keeps what is planned
+	if !how.Cluster { // there, the ledger alone keeps what is planned
 		defer p.Store.Hold()()
 	}
 	return work(execute.New(p, how.Reuse))
@@ -52,12 +69,14 @@ func (how Running) start(ctx context.Context, c *campaign.Campaign, work func(*e
 
 // attain does what the store lacks for some goals. Their failures are for the caller to look up.
 func (how Running) attain(ctx context.Context, e *execute.Executor, goals []*plan.Step) (err error) {
-	if how.Slurm == nil {
+	if how.Slurm {
+		if err := how.send(ctx, e, goals); err != nil {
+			return err
+		}
+	} else {
 		e.Announce(goals)
-	} else if err = how.send(ctx, e, goals); err != nil {
-		return err
 	}
-	if how.Sample == 0 && !how.SoFar {
+	if !how.trial() {
 		err = e.Claim()
 	}
 	_, _ = e.Outputs(ctx, goals...)
@@ -96,15 +115,20 @@ func Run(ctx context.Context, c *campaign.Campaign, how Running) (r *Results, er
 		if err != nil {
 			return err
 		}
-		if r = (&Results{Boards: boards}); how.Sample > 0 || how.SoFar {
-			for i := range boards {
-				boards[i].Name += map[bool]string{false: fmt.Sprintf(" (sample of %d)", how.Sample), true: " (so far)"}[how.SoFar]
-			}
-			r.notef("this is a trial, so no board is stored")
-			return nil
+		r = &Results{Boards: boards}
+		if !how.trial() {
+			r.Notes, err = e.Store.SaveCampaign(c.Path, c.Names, boards)
+			return err
 		}
-		r.Notes, err = e.Store.SaveCampaign(c.Path, c.Names, boards)
-		return err
+		extent := fmt.Sprintf(" (sample of %d)", how.Sample)
+		if how.SoFar {
+			extent = " (so far)"
+		}
+		for i := range boards {
+			boards[i].Name += extent
+		}
+		r.notef("this is a trial, so no board is stored")
+		return nil
 	})
 	return r, err
 }

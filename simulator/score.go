@@ -22,109 +22,104 @@ import (
 	"earlymark/simulator/store"
 )
 
-// A Truth is a file of ids and gold labels.
-type Truth struct {
-	Path string
+// Scoring says how submitted files are read and measured. Only Truth is needed.
+type Scoring struct {
+	// Truth is the file of ids and gold labels, and Label the heading or number of the labels' column.
+	Truth, Label string
 	// Task is early detection unless it is set.
 	Task task.Task
-	// Label is the heading or number of the labels' column, and Columns are any others that need naming.
-	Label   string
-	Columns table.Columns
-}
-
-// Labels says how the labels are read.
-func (t Truth) Labels() collection.Labels {
-	labels := cmp.Or(t.Task, task.All[0]).Labels
-	labels.Column, labels.Columns = t.Label, t.Columns
-	return labels
-}
-
-// board is an empty board on the truth, under the official rules.
-func (t Truth) board(name string) (b result.Board, err error) {
-	kind := cmp.Or(t.Task, task.All[0])
-	b = result.Board{Name: cmp.Or(name, "test"), Task: kind, Params: metrics.Official(), RankBy: kind.RankBy, Seed: 1}
-	if t.Path == "" {
-		return b, errors.New("--truth is missing: name the file of ids and gold labels")
-	}
-	if b.Truth, err = collection.ReadTruth(t.Path, t.Labels()); err != nil {
-		return b, err
-	}
-	if err := kind.CheckTruth(b.Truth); err != nil {
-		return b, fmt.Errorf("%s: %w", t.Path, err)
-	}
-	return b, nil
-}
-
-// Scoring says how submitted files are scored. Only the truth's path is needed.
-type Scoring struct {
-	Truth Truth
-	// Columns name those of the submitted files' columns that are not recognised.
-	Columns table.Columns
+	// Columns and TruthColumns name those columns of the files and of the truth that are not recognised.
+	Columns, TruthColumns table.Columns
+	// Rules and RankBy change those that the board has in Out or, if it is new, the official ones.
+	Rules  Rules
+	RankBy string
 	// Unsent are subjects of the truth that the teams were never shown. They count as never alerted.
 	Unsent []string
 	// Out is a results folder to store the runs in, and Board their board's name, "test" by default.
 	Out, Board string
-	// Rules and RankBy change those that the board has in Out or, if it is new, the official ones.
-	Rules  Rules
-	RankBy string
+	// Check, if set, may refuse the board before it is stored.
+	Check func(result.Board) error
+}
+
+// Source says how the truth is read, along with any files of posts.
+func (how Scoring) Source(posts ...string) collection.Source {
+	labels := cmp.Or(how.Task, task.All[0]).Labels
+	labels.Column, labels.Columns = how.Label, how.TruthColumns
+	return collection.Source{Posts: posts, Truth: how.Truth, Labels: labels, Columns: how.Columns}
+}
+
+// board is an empty board on the truth, with the ways in which files may name its subjects.
+func (how *Scoring) board() (b result.Board, readings []reading, err error) {
+	kind := cmp.Or(how.Task, task.All[0])
+	b = result.Board{Name: cmp.Or(how.Board, "test"), Task: kind, Params: metrics.Official(), RankBy: kind.RankBy, Seed: 1}
+	if how.Truth == "" {
+		return b, nil, errors.New("the truth is missing: name the file of ids and gold labels")
+	}
+	if b.Truth, err = collection.ReadTruth(how.Truth, how.Source().Labels); err != nil {
+		return b, nil, err
+	}
+	if err := kind.CheckTruth(b.Truth); err != nil {
+		return b, nil, fmt.Errorf("%s: %w", how.Truth, err)
+	}
+	if readings, err = how.readings(&b); err != nil {
+		return b, nil, err
+	}
+	if stored, found := how.stored(b); found {
+		b.Params, b.RankBy, b.Seed = stored.Params, stored.RankBy, stored.Seed
+	}
+	if how.Rules.given() || how.RankBy != "" {
+		b.RulesOf = how.Truth
+	}
+	b.Params, err = how.Rules.Apply(b.Params)
+	b.Params = b.Params.Including(how.RankBy)
+	return b, readings, err
+}
+
+// stored finds the board that Out has on the same truth.
+func (how Scoring) stored(b result.Board) (_ result.Board, found bool) {
+	if how.Out == "" {
+		return b, false
+	}
+	return (&store.Store{Dir: how.Out}).Find(b)
 }
 
 // Score makes a board of submitted files, each a run named after its file. A file that is refused is
 // a failed run, unless all are. If the board cannot be stored, it is returned with the error.
 func Score(how Scoring, paths ...string) (*Results, error) {
-	b, err := how.Truth.board(how.Board)
+	b, readings, err := how.board()
 	if err != nil {
 		return nil, err
 	}
-	readings, err := how.readings(&b)
-	if err == nil {
-		b, err = how.withRules(b)
-	}
-	if err != nil {
-		return nil, err
-	}
-	if b.Runs, err = how.read(b, readings, paths); err != nil {
-		return nil, err
-	}
-	r := &Results{}
-	r.noteGaps(b, how.Unsent)
-	var notes []string
-	if how.Out != "" {
-		r.dirs = []string{how.Out}
-		notes, err = (&store.Store{Dir: how.Out}).Save(b)
-	}
-	if renamed := result.TellApart(b.Runs); how.Out == "" {
-		notes = renamed
-	}
-	r.Boards, r.Notes = []result.Board{b}, append(r.Notes, notes...)
-	return r, err
-}
-
-func (how Scoring) withRules(b result.Board) (_ result.Board, err error) {
-	if how.Out != "" {
-		if stored, found := (&store.Store{Dir: how.Out}).Find(b); found {
-			b.Params, b.RankBy, b.Seed = stored.Params, stored.RankBy, stored.Seed
+	if how.RankBy != "" {
+		by, err := metrics.Find(b.Measures(), how.RankBy)
+		if err != nil {
+			return nil, fmt.Errorf("cannot rank by that: %w", err)
 		}
+		b.RankBy = by.Name
 	}
-	if how.Rules.given() || how.RankBy != "" {
-		b.RulesOf = how.Truth.Path
+	if b.Runs, err = how.read(b, readings, paths); err == nil && how.Check != nil {
+		err = how.Check(b)
 	}
-	if b.Params, err = how.Rules.Apply(b.Params); err != nil || how.RankBy == "" {
-		return b, err
+	if err != nil {
+		return nil, err
 	}
-	b.Params = b.Params.Including(how.RankBy)
-	by, err := metrics.Find(b.Measures(), how.RankBy)
-	if b.RankBy = by.Name; err != nil {
-		return b, fmt.Errorf("--rank-by: %w", err)
+	r := &Results{Boards: []result.Board{b}}
+	r.noteGaps(b, how.Unsent)
+	if how.Out == "" {
+		r.Notes = append(r.Notes, result.TellApart(b.Runs)...)
+		return r, nil
 	}
-	return b, nil
+	notes, err := (&store.Store{Dir: how.Out}).Save(b)
+	result.TellApart(b.Runs) // only now, since runs are stored under their own names
+	r.Notes, r.dirs = append(r.Notes, notes...), []string{how.Out}
+	return r, err
 }
 
 func (how Scoring) read(b result.Board, readings []reading, paths []string) ([]result.Entry, error) {
 	anySent := slices.ContainsFunc(b.Truth.IDs, func(id string) bool { return !slices.Contains(how.Unsent, id) })
 	for _, id := range how.Unsent {
 		if !slices.Contains(b.Truth.IDs, id) || !b.Task.Rounds || !anySent {
-			return nil, fmt.Errorf("--unsent %s: it takes some of the subjects in %s, for early detection", textfile.Quote(id), how.Truth.Path)
+			return nil, fmt.Errorf("%s cannot be unsent: that is for some of the subjects in %s, in early detection", textfile.Quote(id), how.Truth)
 		}
 	}
 	runs, errs := make([]result.Entry, len(paths)), make([]error, len(paths))

@@ -10,72 +10,62 @@ import (
 	"net"
 	"strings"
 
-	"earlymark/harness/collection"
 	"earlymark/harness/textfile"
 	"earlymark/simulator/campaign"
 	"earlymark/simulator/live/server"
 	"earlymark/simulator/plan"
 	"earlymark/simulator/progress"
-	"earlymark/simulator/result"
 )
 
 // Serving says which test set to serve to whom.
 type Serving struct {
-	// Campaign and Teams are the paths of their files. Test names the test set, where there are several.
-	Campaign, Teams, Test string
-	// Out is the results folder, and Listen the address, such as "127.0.0.1:8080".
+	// Teams is the path of their file. Test names the test set, where there are several.
+	Teams, Test string
+	// Out is the results folder, "results" by default, and Listen the address, such as "127.0.0.1:8080".
 	Out, Listen string
 	// Progress, if set, gets the log.
 	Progress io.Writer
 }
 
 // Serve plays the eRisk server until ctx ends. It calls ready with its URL once it listens.
-func Serve(ctx context.Context, how Serving, ready func(url string)) (err error) {
-	if how.Teams == "" || how.Out == "" {
-		return errors.New("--teams must name the file of [[team]] entries, and --out a folder")
-	}
+func Serve(ctx context.Context, c *campaign.Campaign, how Serving, ready func(url string)) error {
 	how.Progress = cmp.Or(how.Progress, io.Discard)
-	config := server.Config{Out: how.Out, Log: log.New(how.Progress, "", log.LstdFlags)}
-	if config.Teams, err = campaign.ReadTeams(how.Teams); err != nil {
+	teams, err := campaign.ReadTeams(how.Teams)
+	if err != nil {
 		return err
 	}
-	if config.Collection, config.Board, err = how.load(); err != nil {
+	i, err := c.Test(how.Test)
+	if err := cmp.Or(c.CheckRounds(), err); err != nil {
 		return err
 	}
-	listener, err := listen(how.Listen, config.Teams, how.Progress)
+	served := *c
+	served.Tests = c.Tests[i : i+1]
+	display := progress.New(how.Progress)
+	data, err := plan.Load(&served, 0, display)
+	display.Close()
+	if err != nil {
+		return err
+	}
+	test := data.Tests[0]
+	listener, err := listen(how.Listen, teams, how.Progress)
 	if err != nil {
 		return err
 	}
 	defer listener.Close()
-	s, err := server.Open(config)
+	s, err := server.Open(server.Config{
+		Collection: test.Collection, Board: test.Board(c), Teams: teams,
+		Out: cmp.Or(how.Out, "results"), Log: log.New(how.Progress, "", log.LstdFlags),
+	})
 	if err != nil {
 		return err
 	}
 	url := "http://" + listener.Addr().String()
-	fmt.Fprintf(how.Progress, "Serving %s in %s to %s. Generated tokens are in %s.\nThe live board, for the organiser's token, is at %s/board.\n",
-		textfile.Count(len(config.Collection.Subjects), "subject"), textfile.Count(config.Collection.Rounds(), "round"),
-		textfile.Count(len(config.Teams.List), "team"), s.TokensPath(), url)
+	fmt.Fprintf(how.Progress, "Serving %s in %s to %s. Generated tokens are in %s.\n"+
+		"The live board, for the organiser's token, is at %s/board.\n",
+		textfile.Count(len(test.Collection.Subjects), "subject"), textfile.Count(test.Collection.Rounds(), "round"),
+		textfile.Count(len(teams.List), "team"), s.TokensPath(), url)
 	ready(url)
 	return errors.Join(s.Serve(ctx, listener), s.Close())
-}
-
-func (how Serving) load() (_ *collection.Collection, b result.Board, err error) {
-	c, err := campaign.Read(how.Campaign)
-	if err != nil {
-		return nil, b, err
-	}
-	i, err := c.Test(how.Test)
-	if err := cmp.Or(c.CheckRounds(), err); err != nil {
-		return nil, b, err
-	}
-	c.Tests = c.Tests[i : i+1]
-	display := progress.New(how.Progress)
-	defer display.Close()
-	data, err := plan.Load(c, 0, display)
-	if err != nil {
-		return nil, b, err
-	}
-	return data.Tests[0].Collection, data.Tests[0].Board(c), nil
 }
 
 // listen takes a bare port as one on loopback. Beyond loopback a token is all that guards the posts,
@@ -90,7 +80,7 @@ func listen(address string, teams *campaign.Teams, notes io.Writer) (net.Listene
 		where, err = net.ResolveTCPAddr("tcp", net.JoinHostPort(cmp.Or(host, "127.0.0.1"), port))
 	}
 	if err != nil {
-		return nil, fmt.Errorf("--listen must be like 127.0.0.1:8080 (%w)", err)
+		return nil, fmt.Errorf("the address to listen on must be like 127.0.0.1:8080 (%w)", err)
 	}
 	if !where.IP.IsLoopback() {
 		if err := server.CheckStrength(teams); err != nil {

@@ -62,13 +62,16 @@ func player(ctx context.Context, e *execute.Executor, r *plan.Replicate, heavy m
 	identity := []any{fitted[0].Digest}
 	for _, member := range r.Members {
 		m := player(ctx, e, member, heavy)
-		if run.Members, identity = append(run.Members, m), append(identity, m.System); r.Run.Method.UsesAlerts {
+		run.Members, identity = append(run.Members, m), append(identity, m.System)
+		if r.Run.Method.UsesAlerts {
 			identity = append(identity, m.Schedule)
 		}
 	}
-	if run.System = store.Key(identity...); r.Members == nil {
+	run.System = store.Key(identity...)
+	if r.Members == nil {
 		step, _ := r.Live()
-		if run.System = store.Key(step.Key, fitted[0].Digest); step.Weight > 1 {
+		run.System = store.Key(step.Key, fitted[0].Digest)
+		if step.Weight > 1 {
 			heavy[run.System] = true
 		}
 		run.Start = func(ctx context.Context) (sdk.Scorer, func(), error) {

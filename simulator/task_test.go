@@ -47,7 +47,7 @@ func TestANewTaskIsOneDefinitionAndOneLine(t *testing.T) {
 		t.Errorf("a campaign is ranked by %s", c.RankBy)
 	}
 	dir := t.TempDir()
-	must(simulator.Score(simulator.Scoring{Truth: simulator.Truth{Path: truth.Path, Task: alarm}, Out: dir}, "testdata/eager.csv", "testdata/patient.csv"))
+	must(simulator.Score(simulator.Scoring{Truth: truth, Task: alarm, Out: dir}, "testdata/eager.csv", "testdata/patient.csv"))
 	results := must(simulator.Open(simulator.Selection{}, dir))
 	boards := must(results.Rank(simulator.Ranking{}))
 	if rows := boards[0].Rows; rows[0].Name != "eager" || rows[0].Values["waited"] != 2 || rows[1].Values["waited"] != 3 {

@@ -21,7 +21,7 @@ func (how Running) keepBest(ctx context.Context, e *execute.Executor, count int)
 	case err != nil:
 		return err
 	case boards == nil:
-		return e.Campaign.Errorf("--best goes by the validation board; add folds = 5, or a [validation] set")
+		return e.Campaign.Errorf("the best runs are picked on the validation board; add folds = 5, or a [validation] set")
 	case boards[0].Failed():
 		return Failure{errors.New("the best runs cannot be picked while one fails; mend it, or leave it out with --run")}
 	}
@@ -76,19 +76,25 @@ func Train(ctx context.Context, c *campaign.Campaign, how Running, to string, be
 	if err := store.CheckModelFolder(to); err != nil {
 		return fitted, err
 	}
+	count := 0
+	if best {
+		count = 1
+	}
 	err = how.start(ctx, c, func(e *execute.Executor) error {
-		entries, err := how.fit(ctx, e, map[bool]int{true: 1}[best])
+		entries, err := how.fit(ctx, e, count)
 		if err != nil {
 			return err
 		}
+		fitted = entries[0]
 		r := e.Runs[0].Replicates[0]
 		model, _ := e.Outputs(ctx, r.Model) // it has just been made
 		seen, err := r.Seen()
-		if fitted = entries[0]; err != nil {
+		if err != nil {
 			return err
 		}
 		return store.CopyModel(to, model[0].Dir, store.Manifest{
-			Task: c.Task, Classes: r.Run.Classes, Schedule: fitted.Schedule, Cost: fitted.Training, TrainedOn: fitted.TrainedOn, Provenance: fitted.Provenance,
+			Task: c.Task, Classes: r.Run.Classes, Schedule: fitted.Schedule,
+			Cost: fitted.Training, TrainedOn: fitted.TrainedOn, Provenance: fitted.Provenance,
 		}, seen)
 	})
 	return fitted, err

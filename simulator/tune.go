@@ -15,26 +15,12 @@ import (
 	"earlymark/harness/metrics"
 	"earlymark/harness/schedule"
 	"earlymark/harness/submission"
-	"earlymark/harness/table"
 	"earlymark/harness/textfile"
 	"earlymark/harness/tune"
 	"earlymark/simulator/leaderboard"
 	"earlymark/simulator/result"
+	"earlymark/simulator/store"
 )
-
-// Tuning says where to look for a schedule, and what for.
-type Tuning struct {
-	Truth Truth
-	// Log is the path of a table of scores by subject and round. Columns name any that are not recognised.
-	Log     string
-	Columns table.Columns
-	// Measure names a measure of decisions, under Rules.
-	Measure string
-	Rules   Rules
-	Space   tune.Space
-	// GridFile, if set, gets every schedule's measures as CSV.
-	GridFile string
-}
 
 // Tuned is the best schedule, with its measures on the very subjects that it was chosen on.
 type Tuned struct {
@@ -44,38 +30,29 @@ type Tuned struct {
 	Values   map[string]float64
 }
 
-// Tune finds the best schedule for a log of scores.
-func Tune(ctx context.Context, how Tuning) (*Tuned, error) {
-	b, err := how.Truth.board("")
-	if err == nil {
-		b.Params, err = how.Rules.Apply(b.Params)
-	}
+// Tune finds the schedule that does best on a log of scores, by the measure of decisions that how.RankBy
+// names. If gridFile is not empty, it gets every schedule's measures as CSV.
+func Tune(ctx context.Context, how Scoring, log string, space tune.Space, gridFile string) (*Tuned, error) {
+	b, _, err := how.board()
 	if err != nil {
 		return nil, err
 	}
-	b.Params = b.Params.Including(how.Measure)
-	search := tune.Search{Labels: b.Truth.Labels, Space: how.Space}
-	if search.Measure, err = metrics.Find(b.Params.Decision(), how.Measure); err != nil {
-		return nil, fmt.Errorf("--metric must be a measure of decisions: %w", err)
+	search := tune.Search{Labels: b.Truth.Labels, Space: space}
+	if search.Measure, err = metrics.Find(b.Params.Decision(), cmp.Or(how.RankBy, b.RankBy)); err != nil {
+		return nil, fmt.Errorf("the metric must be a measure of decisions: %w", err)
 	}
-	if err := cmp.Or(how.Space.Check(), checkGridFile(how.GridFile)); err != nil {
+	if err := space.Check(); err != nil {
 		return nil, err
 	}
-	if search.Trace, err = submission.ReadScores(how.Log, how.Columns, b.Truth); err != nil {
+	if search.Trace, err = submission.ReadScores(log, how.Columns, b.Truth); err != nil {
 		return nil, err
 	}
 	tuned := &Tuned{By: search.Measure, Measures: b.Measures()}
-	if how.GridFile == "" {
+	if gridFile == "" {
 		tuned.Result, err = search.Run(ctx)
 	} else {
-		err = writeFile(how.GridFile, 0o666, func(w io.Writer) (err error) {
-			out := csv.NewWriter(w)
-			search.Report = b.Params.Decision()
-			search.Visit = gridWriter(out, how.Space.Kinds, search.Report)
-			tuned.Result, err = search.Run(ctx)
-			out.Flush()
-			return cmp.Or(err, out.Error())
-		})
+		search.Report = b.Params.Decision()
+		tuned.Result, err = searchInto(ctx, search, gridFile)
 	}
 	if err != nil {
 		return nil, err
@@ -84,21 +61,26 @@ func Tune(ctx context.Context, how Tuning) (*Tuned, error) {
 	return tuned, nil
 }
 
-// checkGridFile refuses to replace anything but an earlier grid.
-func checkGridFile(path string) error {
-	file, err := os.Open(path)
-	if err != nil {
-		if _, err := os.Stat(filepath.Dir(path)); err != nil {
-			return fmt.Errorf("cannot write %s: %w", path, textfile.Plain(err))
+// searchInto leaves the file whole or as it was, and replaces nothing but an earlier grid.
+func searchInto(ctx context.Context, search tune.Search, path string) (best tune.Result, err error) {
+	if old, err := os.Open(path); err == nil {
+		defer old.Close()
+		header, err := csv.NewReader(io.LimitReader(old, 4096)).Read()
+		if err != io.EOF && (err != nil || header[0] != "kind" || !slices.Contains(header, "flatency")) {
+			return best, fmt.Errorf("%s is there and is not a grid that tune wrote; name a new file", path)
 		}
-		return nil
 	}
-	defer file.Close()
-	header, err := csv.NewReader(io.LimitReader(file, 4096)).Read()
-	if err == io.EOF || err == nil && header[0] == "kind" && slices.Contains(header, "flatency") {
-		return nil
+	if _, err := os.Stat(filepath.Dir(path)); err != nil {
+		return best, fmt.Errorf("cannot write %s: %w", path, textfile.Plain(err))
 	}
-	return fmt.Errorf("--all: %s is there and is not a grid that tune wrote; name a new file", path)
+	err = writeFile(path, 0o666, func(w io.Writer) (err error) {
+		out := csv.NewWriter(w)
+		search.Visit = gridWriter(out, search.Space.Kinds, search.Report)
+		best, err = search.Run(ctx)
+		out.Flush()
+		return cmp.Or(err, store.Unwritten(out.Error()))
+	})
+	return best, err
 }
 
 // gridWriter writes a header, and returns what writes a row for each schedule.

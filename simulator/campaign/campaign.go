@@ -174,6 +174,23 @@ func (c *Campaign) Board(name string, truth collection.Truth) result.Board {
 	return result.Board{Name: name, Task: c.Task, Truth: truth, Params: c.Params, RankBy: c.RankBy, Seed: c.Seed, RulesOf: c.Path}
 }
 
+// Boards outlines what a run will show: a board for each test set, or else the validation board. They have
+// no truth, and their runs only names and axes.
+func (c *Campaign) Boards() (boards []result.Board) {
+	tests := c.Tests
+	if tests == nil {
+		tests = []Set{{Name: result.ValidationName}}
+	}
+	for _, test := range tests {
+		b := c.Board(test.Name, collection.Truth{})
+		for _, run := range c.Runs {
+			b.Runs = append(b.Runs, result.Entry{Name: run.Name, Axes: run.Axes})
+		}
+		boards = append(boards, b)
+	}
+	return boards
+}
+
 // Keep drops all runs but those named. A name also stands for the runs crossed from it.
 func (c *Campaign) Keep(names []string) error {
 	if len(names) == 0 {

@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"io/fs"
 	"math"
+	"os"
+	"path/filepath"
 	"slices"
-
-	"github.com/spf13/cobra"
 
 	"earlymark/harness/textfile"
 	"earlymark/simulator"
@@ -18,79 +18,61 @@ import (
 	"earlymark/simulator/result"
 )
 
-func (a *app) checkCommand() *cobra.Command {
-	var (
-		f         runFlags
-		path      string
-		update    bool
-		tolerance float64
-		format    render.Format
-	)
-	cmd := &cobra.Command{
-		Use:   "check CAMPAIGN.toml --expect FILE",
-		Short: "Test that a campaign's measures are still those of a committed file",
-		Long: "Test that a campaign's measures are still those of a committed file.\n\n" +
-			"Every run is replayed anew. The exit status is 1 if a measure has moved beyond the tolerance,\nor a run is missing, extra or failed.",
-		Example: "  earlymark check campaign.toml --expect expected.json --update\n  earlymark check campaign.toml --expect expected.json",
-	}
-	cmd.Flags().StringVar(&path, "expect", "", "the `file` of expected measures")
-	cmd.Flags().BoolVar(&update, "update", false, "write the file anew")
-	cmd.Flags().Float64Var(&tolerance, "tolerance", expect.DefaultTolerance, "the largest difference that passes, in place of the file's")
-	registerFormat(cmd, &format)
-	a.onCampaign(cmd, &f, func(c *campaign.Campaign) error {
-		switch {
-		case path == "":
-			return errors.New("--expect is missing: name the file of expected measures")
-		case !(tolerance >= 0) || math.IsInf(tolerance, 0):
-			return errors.New("--tolerance must be a number from 0")
-		case len(f.only) > 0:
-			return errors.New("check takes a whole campaign, since a missing run is a difference; leave out --run")
-		}
-		if err := checkFolderOf(path); err != nil && update {
-			return err
-		}
-		old, err := expect.Read(path)
-		if err != nil && (!update || !errors.Is(err, fs.ErrNotExist)) {
-			return err
-		}
-		if err == nil && !cmd.Flags().Changed("tolerance") {
-			tolerance = old.Tolerance
-		}
-		boards, err := simulator.Replay(cmd.Context(), c, f.Running)
-		if err != nil {
-			return err
-		}
-		now := expect.Of(boards, tolerance)
-		if len(now.Boards) == 0 {
-			return c.Errorf("no test set has labels, so there is nothing to check")
-		}
-		differences, failed := old.Compare(now), slices.ContainsFunc(boards, result.Board.Failed)
-		switch {
-		case update && failed:
-			fmt.Fprintf(a.stderr, "%s is left as it was, since a run failed\n", path)
-			return errFailed
-		case update:
-			if err := now.Write(path); err != nil {
-				return textfile.Plain(err)
-			}
-			fmt.Fprintf(a.stderr, "wrote %s (%s)\n", path, textfile.Count(len(differences), "change"))
-			return nil
-		}
-		if err := a.showDifferences(format, differences, path, tolerance); err != nil {
-			return err
-		}
-		if len(differences) > 0 || failed {
-			return errFailed
-		}
-		return nil
-	})
-	_ = cmd.Flags().MarkHidden("run") // it was just registered
-	return cmd
+func (cmd *command) check() action {
+	cmd.Long = cmd.Short + ".\n\nEvery run is replayed anew. The exit status is 1 if a measure has moved beyond the tolerance,\n" +
+		"or a run is missing, extra or failed."
+	cmd.Example = "  earlymark check campaign.toml --expect expected.json --update\n  earlymark check campaign.toml --expect expected.json"
+	path := cmd.Flags().String("expect", "", "the `file` of expected measures")
+	update := cmd.Flags().Bool("update", false, "write the file anew")
+	tolerance := cmd.Flags().Float64("tolerance", expect.DefaultTolerance, "the largest difference that passes, in place of the file's")
+	cmd.require("expect")
+	cmd.addFormat()
+	do := cmd.onCampaign(func(c *campaign.Campaign) error { return cmd.checkCampaign(c, *path, *update, *tolerance) })
+	cmd.Flag("run").Hidden = true
+	return do
 }
 
-func (a *app) showDifferences(format render.Format, differences []expect.Difference, path string, tolerance float64) error {
+func (cmd *command) checkCampaign(c *campaign.Campaign, path string, update bool, tolerance float64) error {
+	old, err := expect.Read(path)
+	_, noFolder := os.Stat(filepath.Dir(path))
+	switch {
+	case !(tolerance >= 0) || math.IsInf(tolerance, 0):
+		return errors.New("--tolerance must be a number from 0")
+	case len(cmd.only) > 0:
+		return errors.New("check takes a whole campaign, since a missing run is a difference; leave out --run")
+	case update && noFolder != nil:
+		return fmt.Errorf("cannot write %s: %w", path, textfile.Plain(noFolder))
+	case err != nil && (!update || !errors.Is(err, fs.ErrNotExist)):
+		return err
+	case err == nil && !cmd.Flags().Changed("tolerance"):
+		tolerance = old.Tolerance
+	}
+	boards, err := simulator.Replay(cmd.Context(), c, cmd.running)
+	if err != nil {
+		return err
+	}
+	now := expect.Of(boards, tolerance)
+	differences, failed := old.Compare(now), slices.ContainsFunc(boards, result.Board.Failed)
+	switch {
+	case len(now.Boards) == 0:
+		return c.Errorf("no test set has labels, so there is nothing to check")
+	case !update:
+		return cmp.Or(cmd.showDifferences(differences, path, tolerance), failure(len(differences) > 0 || failed))
+	case failed:
+		cmd.tell("%s is left as it was, since a run failed", path)
+		return errFailed
+	}
+	if err := now.Write(path); err != nil {
+		return textfile.Plain(err)
+	}
+	cmd.tell("wrote %s (%s)", path, textfile.Count(len(differences), "change"))
+	return nil
+}
+
+func (cmd *command) showDifferences(differences []expect.Difference, path string, tolerance float64) error {
+	format := cmd.layout.Format
 	if len(differences) == 0 && format.Medium() != render.Program && format.Medium() != render.Spreadsheet {
-		_, err := fmt.Fprintf(a.stdout, "No measure differs from %s by more than %g.\n", render.Visible(path), tolerance)
+		_, err := fmt.Fprintf(cmd.stdout, "No measure differs from %s by more than %g.\n", render.Visible(path), tolerance)
 		return err
 	}
 	table := render.NewTable(fmt.Sprintf("%s from %s, beyond %g", textfile.Count(len(differences), "difference"), path, tolerance),
@@ -114,5 +96,5 @@ func (a *app) showDifferences(format render.Format, differences []expect.Differe
 		table.Add(render.Text(d.Board), render.Text(d.Run), render.Text(cmp.Or(d.Measure, "(the run)")), oldCell, newCell)
 		list = append(list, render.Members("board", d.Board, "run", d.Run, "measure", d.Measure, "old", oldValue, "new", newValue))
 	}
-	return render.Write(a.stdout, format, render.Members("tolerance", tolerance, "differences", list), table)
+	return render.Write(cmd.stdout, format, render.Members("tolerance", tolerance, "differences", list), table)
 }

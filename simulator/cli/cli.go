@@ -10,13 +10,12 @@ import (
 	"io"
 	"os"
 	"os/signal"
+	"strings"
 	"syscall"
 
-	"github.com/spf13/cobra"
-
+	"earlymark/harness/host"
 	"earlymark/simulator"
 	"earlymark/simulator/render"
-	"earlymark/simulator/result"
 	"earlymark/simulator/store"
 )
 
@@ -31,6 +30,16 @@ const (
 // errFailed ends a command with exitFailed. The command has already said what failed. Any other
 // error is printed and counts as bad input.
 var errFailed = errors.New("failed")
+
+// failure is errFailed if something has failed.
+func failure(failed bool) error {
+	if failed {
+		return errFailed
+	}
+	return nil
+}
+
+var shellWord = simulator.ShellWord
 
 type app struct {
 	stdout, stderr io.Writer
@@ -55,7 +64,7 @@ func Main(args []string, stdout, terminal io.Writer) int {
 	stderr := textOnly{terminal}
 	root := (&app{stdout, stderr, terminal}).root()
 	root.SetArgs(args)
-	err := root.ExecuteContext(ctx)
+	cmd, err := root.ExecuteContextC(ctx)
 	switch {
 	case err == nil:
 		return exitDone
@@ -67,54 +76,46 @@ func Main(args []string, stdout, terminal io.Writer) int {
 	case errors.As(err, new(simulator.Failure)):
 		fmt.Fprintln(stderr, err)
 		return exitFailed
-	case store.IsUnwritten(err):
-		fmt.Fprintln(stderr, "earlymark:", err)
-		return exitFailed
-	default:
+	case cmd == root: // cobra lists the commands that may be meant
 		fmt.Fprintln(stderr, "earlymark:", err)
 		return exitBadInput
 	}
-}
-
-func (a *app) root() *cobra.Command {
-	root := &cobra.Command{
-		Use:           "earlymark",
-		Short:         "Replay a test collection to classifiers and rank them as eRisk and TRAC do",
-		Example:       "  earlymark demo\n  earlymark run campaign.toml",
-		Version:       result.Build(),
-		SilenceUsage:  true,
-		SilenceErrors: true,
+	fmt.Fprintln(stderr, "earlymark:", inLines(err))
+	if store.IsUnwritten(err) {
+		return exitFailed
 	}
-	root.SetOut(a.stdout)
-	root.SetErr(a.stderr)
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
-	})
-	for _, command := range commands {
-		root.AddCommand(command(a))
-	}
-	offerValues(root)
-	return root
+	return exitBadInput
 }
 
-// note tells the user something beside the results.
-func (a *app) note(format string, args ...any) {
-	fmt.Fprintln(a.stderr, "note:", render.Visible(fmt.Sprintf(format, args...)))
-}
-
-func (a *app) notes(notes []string) {
-	for _, note := range notes {
-		a.note("%s", note)
-	}
-}
-
-// takes is a command's rule for its arguments: from least to most of them, or any number from
-// least if most is negative.
-func takes(least, most int) cobra.PositionalArgs {
-	return func(cmd *cobra.Command, args []string) error {
-		if len(args) < least || most >= 0 && len(args) > most {
-			return fmt.Errorf("usage: %s; see `%s --help`", cmd.UseLine(), cmd.CommandPath())
+// inLines spells an error on one line, whatever a name in it holds. Only joined errors and a plugin's log take more.
+func inLines(err error) string {
+	text := err.Error()
+	switch err := err.(type) {
+	case *host.Failure:
+		return text
+	case interface{ Unwrap() error }:
+		if before, after, found := strings.Cut(text, fmt.Sprint(err.Unwrap())); found && err.Unwrap() != nil {
+			return render.Visible(before) + inLines(err.Unwrap()) + render.Visible(after)
 		}
-		return nil
+	case interface{ Unwrap() []error }:
+		var lines []string
+		for _, joined := range err.Unwrap() {
+			lines = append(lines, inLines(joined))
+		}
+		if text == fmt.Sprint(errors.Join(err.Unwrap()...)) {
+			return strings.Join(lines, "\n")
+		}
+	}
+	return render.Visible(text)
+}
+
+// tell gives the user a line beside the results.
+func (a *app) tell(format string, args ...any) {
+	fmt.Fprintln(a.stderr, render.Visible(fmt.Sprintf(format, args...)))
+}
+
+func (a *app) note(notes ...string) {
+	for _, note := range notes {
+		a.tell("note: %s", note)
 	}
 }

@@ -1,35 +1,121 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"fmt"
+	"math"
+	"sync"
 
-var commands = []func(*app) *cobra.Command{
-	// Evaluating
-	(*app).demoCommand,
-	(*app).runCommand,
-	(*app).planCommand,
-	(*app).scoreCommand,
-	(*app).checkCommand,
-	(*app).tuneCommand,
-	(*app).trainCommand,
-	(*app).inspectCommand,
-	(*app).synthCommand,
-	(*app).measuresCommand,
+	"github.com/spf13/cobra"
 
-	// Looking at results
-	(*app).exportCommand,
-	(*app).boardCommand,
-	(*app).compareCommand,
-	(*app).reportCommand,
-	(*app).gcCommand,
+	"earlymark/harness/metrics"
+	"earlymark/harness/schedule"
+	"earlymark/harness/task"
+	"earlymark/simulator/render"
+	"earlymark/simulator/result"
+)
 
-	// Plugins
-	(*app).pluginCommand,
-
-	// Serving
-	(*app).serveCommand,
-	(*app).submitCommand,
-
-	// Clusters
-	(*app).tasksCommand,
-	(*app).taskCommand,
+// An entry is a command: what declares it, how many arguments it takes, and its lines in the help.
+type entry struct {
+	declare     func(*command) action
+	least, most int
+	use, short  string
 }
+
+const many = math.MaxInt
+
+var commands = []entry{
+	{(*command).demo, 0, 0, "demo", "Run a generated campaign from start to finish, offline, in seconds"},
+	{(*command).run, 1, 1, "run CAMPAIGN.toml", "Train, tune, replay and rank the runs of a campaign"},
+	{(*command).plan, 1, 1, "plan CAMPAIGN.toml", "Show a campaign's steps: what is stored, why the rest is not, and the posts to score"},
+	{(*command).check, 1, 1, "check CAMPAIGN.toml --expect FILE", "Test that a campaign's measures are still those of a committed file"},
+	{(*command).train, 1, 1, "train CAMPAIGN.toml --to DIR", "Write a run's model folder, with its tuned schedule"},
+	{(*command).tasks, 1, 1, "tasks CAMPAIGN.toml", "Print the commands of the tasks that can start now, for any job engine"},
+	{(*command).task, 1, 1, "task CAMPAIGN.toml --run NAME (--train | --tuning | --validation | --test NAME)",
+		"Do one training, or replay one shard, into a shared results folder"},
+
+	{(*command).score, 1, many, "score --truth FILE LOG...", "Rank submitted files"},
+	{(*command).tune, 1, many, "tune --truth FILE LOG", "Find the best schedule for a log of scores"},
+	{(*command).measures, 0, 0, "measures", "Print the definition and source of each measure"},
+	{(*command).inspect, 1, many, "inspect POSTS... | CAMPAIGN.toml", "Show how a collection is read: its columns, subjects, posts and split"},
+	{(*command).synth, 0, 0, "synth --out DIR", "Write a made-up collection of any size"},
+
+	{(*command).board, 1, many, "board DIR...", "Rank stored runs again, under the official rules or others"},
+	{(*command).compare, 3, many, "compare DIR... RUN_A RUN_B", "Test whether two stored runs really differ"},
+	{(*command).report, 1, many, "report DIR...", "Write a page to look at, and its figures as SVG and PDF"},
+	{(*command).export, 1, 2, "export DIR {RUN | --truth}", "Print a stored run as a decision log or a classifier's labels, or print the truth"},
+	{(*command).gc, 1, 1, "gc DIR", "Remove the models and traces that nothing uses"},
+
+	{(*command).serve, 1, 1, "serve CAMPAIGN.toml --teams FILE", "Serve a test set over the eRisk REST protocol"},
+	{(*command).submit, 1, 1, "submit CAMPAIGN.toml --server URL", "Play a campaign's runs against an eRisk server"},
+	{(*command).plugin, 0, 0, "plugin", "Start a plugin of your own, or check one"},
+}
+
+// A command is being declared, and later does its action.
+type command struct {
+	*cobra.Command
+	*app
+	values
+}
+
+// An action does a command, given its arguments.
+type action func(args []string) error
+
+func (a *app) root() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "earlymark",
+		Short:         "Replay a test collection to classifiers and rank them as eRisk and TRAC do",
+		Example:       "  earlymark demo\n  earlymark run campaign.toml",
+		Version:       result.Build(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see `%s --help`", err, cmd.CommandPath())
+	})
+	for _, e := range commands {
+		root.AddCommand(a.build(e))
+	}
+	return root
+}
+
+func (a *app) build(e entry) *cobra.Command {
+	cmd := &command{Command: &cobra.Command{Use: e.use, Short: e.short}, app: a}
+	cmd.Args = func(_ *cobra.Command, args []string) error {
+		if len(args) < e.least || len(args) > e.most {
+			return cmd.misused()
+		}
+		return nil
+	}
+	do := e.declare(cmd)
+	cmd.PreRunE = func(*cobra.Command, []string) error { return cmd.readFlags() }
+	cmd.RunE = func(_ *cobra.Command, args []string) error { return do(args) }
+	for flag, words := range flagWords(cmd.Name()) {
+		_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)) // if it has the flag
+	}
+	return cmd.Command
+}
+
+func (cmd *command) misused() error {
+	return fmt.Errorf("usage: %s; see `%s --help`", cmd.UseLine(), cmd.CommandPath())
+}
+
+// flagWords has, for the shell to complete, the values of those flags that take one of a few words.
+func flagWords(command string) map[string][]string {
+	words := map[string][]string{"task": task.Names(), "lang": {"go", "python"}, "format": render.Names()}
+	if command == "export" {
+		words["format"] = []string{"tsv", "csv"}
+	}
+	for _, kind := range schedule.Kinds() {
+		words["kind"] = append(words["kind"], kind.Name)
+	}
+	for _, m := range officialMeasures() {
+		for _, flag := range []string{"rank-by", "metric", "cells"} {
+			words[flag] = append(words[flag], m.Name)
+		}
+	}
+	return words
+}
+
+var officialMeasures = sync.OnceValue(func() []metrics.Measure { return task.Measures(metrics.Official()) })

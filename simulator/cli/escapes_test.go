@@ -42,3 +42,28 @@ func TestEscapeCodesInAFileNameStayText(t *testing.T) {
 		t.Errorf("the note is %q", note)
 	}
 }
+
+func TestALineBreakInAFileNameStaysInItsErrorsLine(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for name, text := range map[string]string{
+		"truth.txt": "a 1\nb 0\n", "one\n.csv": "subject,round,decision\na,1,maybe\n", "two\n.csv": "subject,round,decision\na,1,maybe\n",
+		"c\n.toml": "sed = 1",
+	} {
+		if err := os.WriteFile(name, []byte(text), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	for line, lines := range map[string]int{
+		"score --truth no\n.txt one\n.csv":            1,
+		"score --truth truth.txt one\n.csv":           1,
+		"score --truth truth.txt one\n.csv two\n.csv": 2,
+		"run c\n.toml":       1,
+		"board no\n.results": 1,
+	} {
+		var out strings.Builder
+		status := Main(strings.Split(line, " "), &out, &out)
+		if status != exitBadInput || strings.Count(out.String(), "\n") != lines || strings.Count(out.String(), `\n.`) < lines {
+			t.Errorf("%q ended with %d and printed %q", line, status, out.String())
+		}
+	}
+}

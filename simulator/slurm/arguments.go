@@ -20,13 +20,20 @@ var (
 	unwantedDefault = regexp.MustCompile(`^(SQUEUE_|SCANCEL_|SBATCH_(ERROR|WAIT)=)`)
 )
 
-// CheckArguments refuses extra arguments for sbatch that would undo ours.
-func CheckArguments(args []string) error {
+// Check refuses extra arguments for sbatch that would undo ours, and the variables that send jobs to
+// another cluster. Ignoring those would run the jobs where the user did not mean them to run.
+func Check(args []string) error {
 	if i := slices.IndexFunc(args, reserved); i >= 0 {
-		return fmt.Errorf("%s cannot be passed on, since earlymark names, orders, logs and watches the jobs itself", args[i])
+		return fmt.Errorf("%s cannot be passed on to sbatch, since earlymark names, orders, logs and watches the jobs itself", args[i])
 	}
 	if len(args) > 0 && !strings.HasPrefix(args[0], "-") {
 		return fmt.Errorf("%s is not an option of sbatch; write it like --partition=gpu", args[0])
+	}
+	for _, name := range []string{"SBATCH_CLUSTERS", "SLURM_CLUSTERS", "SBATCH_CLUSTER_CONSTRAINT"} {
+		if os.Getenv(name) != "" {
+			return fmt.Errorf("%s would send the jobs to another cluster, where earlymark cannot watch them; "+
+				"unset %[1]s, and start earlymark on the cluster that is to run them", name)
+		}
 	}
 	return nil
 }
@@ -38,16 +45,4 @@ func reserved(arg string) bool {
 		return slices.ContainsFunc(reservedOptions, func(option string) bool { return strings.HasPrefix(option, name) })
 	}
 	return arg == ":" || reservedLetter.MatchString(arg)
-}
-
-// CheckEnvironment refuses the variables that send jobs to another cluster. Ignoring them would run
-// the jobs where the user did not mean them to run.
-func CheckEnvironment() error {
-	for _, name := range []string{"SBATCH_CLUSTERS", "SLURM_CLUSTERS", "SBATCH_CLUSTER_CONSTRAINT"} {
-		if os.Getenv(name) != "" {
-			return fmt.Errorf("%s would send the jobs to another cluster, where earlymark cannot watch them; "+
-				"unset %[1]s, and start earlymark on the cluster that is to run them", name)
-		}
-	}
-	return nil
 }

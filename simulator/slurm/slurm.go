@@ -26,7 +26,7 @@ type Task struct {
 	Label string
 	// Command is a line for sh.
 	Command string
-	// Sbatch are extra arguments for sbatch, which [CheckArguments] has passed.
+	// Sbatch are extra arguments for sbatch, which [Check] has passed.
 	Sbatch []string
 	// After, if not nil, is an earlier task that must succeed first.
 	After *Task

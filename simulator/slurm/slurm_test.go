@@ -115,7 +115,7 @@ func TestCheckArguments(t *testing.T) {
 		"--out x.log": false, "--test": false, "--quiet": false, "-OQ": false, "--uid=7": false, "-p gpu : -p cpu": false, "-p gpu --": false,
 		"--part=gpu --acc lab --qos=long --exclusive --over -Adata -pdebug -vO --nice=-5 --wait-all=1 -wnode1": true,
 	} {
-		if err := CheckArguments(strings.Fields(args)); (err == nil) != fine {
+		if err := Check(strings.Fields(args)); (err == nil) != fine {
 			t.Errorf("%s: got %v", args, err)
 		}
 	}
@@ -125,11 +125,11 @@ func TestVariablesThatRerouteJobsAreRefused(t *testing.T) {
 	for _, name := range []string{"SBATCH_CLUSTERS", "SLURM_CLUSTERS", "SBATCH_CLUSTER_CONSTRAINT"} {
 		t.Run(name, func(t *testing.T) {
 			t.Setenv("SBATCH_PARTITION", "gpu")
-			if err := CheckEnvironment(); err != nil {
+			if err := Check(nil); err != nil {
 				t.Error(err)
 			}
 			t.Setenv(name, "other")
-			if err := CheckEnvironment(); err == nil || !strings.Contains(err.Error(), "unset "+name) {
+			if err := Check(nil); err == nil || !strings.Contains(err.Error(), "unset "+name) {
 				t.Errorf("got %v", err)
 			}
 		})
