@@ -20,6 +20,8 @@ import (
 type Exporting struct {
 	// Run may be an earlier version, such as "bow@1". Board is needed where there are several to choose from.
 	Dir, Run, Board string
+	// Seed is needed where the run has several.
+	Seed *int64
 	// Truth asks for the board's labels in place of a run.
 	Truth bool
 	// Nicks names the subjects as the server did to the teams.
@@ -88,10 +90,27 @@ func (how Exporting) pick() (b result.Board, err error) {
 	}
 	b = found[0]
 	(&store.Store{Dir: how.Dir}).LoadTraces(b)
-	if !how.Truth && b.Runs[0].Error != "" {
-		return b, fmt.Errorf("%s: run %q %s", how.Dir, how.Run, b.Runs[0].Error)
+	if !how.Truth {
+		b.Runs[0], err = how.pickSeed(b.Runs[0])
 	}
-	return b, nil
+	return b, err
+}
+
+func (how Exporting) pickSeed(run result.Entry) (result.Entry, error) {
+	if run.Error != "" {
+		return run, fmt.Errorf("%s: run %q %s", how.Dir, how.Run, run.Error)
+	}
+	var seeds []string
+	for _, e := range run.All() {
+		if how.Seed == nil && run.Repeats == nil || how.Seed != nil && *how.Seed == e.Seed {
+			return e, nil
+		}
+		seeds = append(seeds, fmt.Sprint(e.Seed))
+	}
+	if run.Repeats == nil {
+		return run, fmt.Errorf("%s: run %q has no choice of seeds on this board; leave out --seed", how.Dir, how.Run)
+	}
+	return run, fmt.Errorf("%s: run %q has the seeds %s; pick one with --seed", how.Dir, how.Run, strings.Join(seeds, ", "))
 }
 
 // writeTruth writes no header, as eRisk does.

@@ -125,9 +125,13 @@ func (how Scoring) readFile(path string, b result.Board, readings []reading) (fo
 
 // readAs reads a file that may lack the unsent subjects, as a trace of all subjects.
 func (how Scoring) readAs(path string, b result.Board, names []string) (*trace.Trace, error) {
+	readFile := b.Task.Read
+	if how.Schedule != nil {
+		readFile = submission.ReadScores
+	}
 	read := func(names []string) (*trace.Trace, error) {
 		named := rename(b.Truth, names)
-		t, err := b.Task.Read(path, how.Columns, named.Truth)
+		t, err := readFile(path, how.Columns, named.Truth)
 		if err != nil {
 			return nil, err
 		}

@@ -14,6 +14,7 @@ import (
 	"earlymark/harness/textfile"
 	"earlymark/simulator/campaign"
 	"earlymark/simulator/leaderboard"
+	"earlymark/simulator/plan"
 	"earlymark/simulator/report"
 	"earlymark/simulator/store"
 )
@@ -76,6 +77,15 @@ func (r *Results) readPosts(path string, boards []*leaderboard.Board) (map[strin
 			return nil, err
 		}
 		sets[set.Digest()] = set
+	}
+	if slices.ContainsFunc(boards, func(b *leaderboard.Board) bool { return b.Validation }) {
+		held, err := plan.Held(c)
+		if err != nil {
+			return nil, err
+		}
+		if held != nil {
+			sets[held.Digest()] = held.Collection
+		}
 	}
 	var unquoted []string
 	for _, b := range boards {

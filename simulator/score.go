@@ -14,6 +14,7 @@ import (
 
 	"earlymark/harness/collection"
 	"earlymark/harness/metrics"
+	"earlymark/harness/schedule"
 	"earlymark/harness/submission"
 	"earlymark/harness/table"
 	"earlymark/harness/task"
@@ -33,6 +34,8 @@ type Scoring struct {
 	// Rules and RankBy change those that the board has in Out or, if it is new, the official ones.
 	Rules  Rules
 	RankBy string
+	// Schedule, if set, makes the decisions from the files' scores.
+	Schedule *schedule.Schedule
 	// Unsent are subjects of the truth that the teams were never shown. They count as never alerted.
 	Unsent []string
 	// Out is a results folder to store the runs in, and Board their board's name, "test" by default.
@@ -90,6 +93,9 @@ func Score(how Scoring, paths ...string) (*Results, error) {
 	if err != nil {
 		return nil, err
 	}
+	if how.Schedule != nil && !b.Task.Rounds {
+		return nil, errors.New("--schedule is for early detection, and a classifier has none; leave it out")
+	}
 	if how.RankBy != "" {
 		by, err := metrics.Find(b.Measures(), how.RankBy)
 		if err != nil {
@@ -130,7 +136,7 @@ func (how Scoring) read(b result.Board, readings []reading, paths []string) ([]r
 			return nil, errors.Join(fmt.Errorf("%s is named twice; name it once", path), group.Wait())
 		}
 		e := &runs[i]
-		*e = result.Entry{Name: textfile.Stem(path), Origin: path, Provenance: result.NewProvenance(result.FromFile)}
+		*e = result.Entry{Name: textfile.Stem(path), Origin: path, Schedule: how.Schedule, Provenance: result.NewProvenance(result.FromFile)}
 		if team, _, numbered := strings.Cut(e.Name, "#"); numbered {
 			e.Team = team
 		}

@@ -10,6 +10,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
+	"earlymark/harness/textfile"
 	"earlymark/simulator/leaderboard"
 	"earlymark/simulator/result"
 	"earlymark/simulator/store"
@@ -37,6 +40,8 @@ type Selection struct {
 	Board string
 	// Earlier adds the boards that campaigns no longer have, and the earlier versions of runs, named as in "bow@1".
 	Earlier bool
+	// Runs, if set, names the only runs to use. A name also stands for the runs crossed from it.
+	Runs []string
 }
 
 // Open reads the labelled boards of results folders, and merges those on the same test set.
@@ -58,7 +63,26 @@ func Open(pick Selection, dirs ...string) (*Results, error) {
 	}
 	boards, notes, err := leaderboard.Merge(folders)
 	r.Boards, r.Notes = boards, append(r.Notes, notes...)
+	if err == nil && pick.Runs != nil {
+		err = r.keep(pick.Runs)
+	}
 	return r, err
+}
+
+// keep drops the runs that are not named, and the boards that have none left.
+func (r *Results) keep(names []string) error {
+	all := lo.FlatMap(r.Boards, func(b result.Board, _ int) []result.Entry { return b.Runs })
+	for _, name := range names {
+		if !slices.ContainsFunc(all, func(e result.Entry) bool { return e.Name == name || e.Stem() == name }) {
+			known := lo.UniqMap(all, func(e result.Entry, _ int) string { return e.Name })
+			return fmt.Errorf("no run is named %q (there are: %s)", name, textfile.Some(known))
+		}
+	}
+	for i, b := range r.Boards {
+		r.Boards[i].Runs = slices.DeleteFunc(b.Runs, func(e result.Entry) bool { return !lo.Some(names, []string{e.Name, e.Stem()}) })
+	}
+	r.Boards = slices.DeleteFunc(r.Boards, func(b result.Board) bool { return len(b.Runs) == 0 })
+	return nil
 }
 
 // from gives the chosen boards of a folder, without their traces.

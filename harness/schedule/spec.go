@@ -48,6 +48,23 @@ func (s Schedule) String() string {
 	return strings.Join(words, " ")
 }
 
+// Parse reads what String writes.
+func Parse(text string) (Schedule, error) {
+	words, values := strings.Fields(strings.ToLower(text)), Values{}
+	if len(words) == 0 {
+		return Schedule{}, errors.New(`a schedule reads like "exponential min=1 max=3 c=8"`)
+	}
+	for _, word := range words[1:] {
+		name, number, _ := strings.Cut(word, "=")
+		value, err := strconv.ParseFloat(number, 64)
+		if _, twice := values[name]; twice || err != nil {
+			return Schedule{}, fmt.Errorf(`%q: give each value once, as in "exponential min=1 max=3 c=8"`, word)
+		}
+		values[name] = value
+	}
+	return New(words[0], values)
+}
+
 // MarshalJSON writes one flat object: the kind, then the parameters in their order.
 func (s Schedule) MarshalJSON() ([]byte, error) {
 	text := fmt.Appendf(nil, `{"kind":%q`, s.Kind.Name)

@@ -40,7 +40,7 @@ func ReadLog(path string, columns table.Columns, truth collection.Truth) (*trace
 	return readLog(t, truth)
 }
 
-// ReadScores reads a log for tuning, which needs a score for each of a subject's rounds and takes
+// ReadScores reads a log for a schedule, which needs a score for each of a subject's rounds and takes
 // decisions where it has them.
 func ReadScores(path string, columns table.Columns, truth collection.Truth) (*trace.Trace, error) {
 	t, err := openLog(path, columns, "score")
@@ -54,13 +54,13 @@ func ReadScores(path string, columns table.Columns, truth collection.Truth) (*tr
 	for subject, h := range scores.Subjects {
 		for i, round := range h.At {
 			if round != i+1 {
-				return nil, fmt.Errorf("%s: subject %s has no score for round %d; tuning needs every round up to a subject's last, from 1",
+				return nil, fmt.Errorf("%s: subject %s has no score for round %d; a schedule needs every round up to a subject's last, from 1",
 					path, textfile.Quote(truth.IDs[subject]), i+1)
 			}
 		}
 	}
 	if scores.ScoresAfter(1) == nil {
-		return nil, fmt.Errorf("%s: the score column is empty; tuning needs scores", path)
+		return nil, fmt.Errorf("%s: the score column is empty; a schedule needs scores", path)
 	}
 	return scores, nil
 }

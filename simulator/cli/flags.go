@@ -110,8 +110,9 @@ func (cmd *command) addRanking() {
 func (cmd *command) addBoards() {
 	cmd.addRanking()
 	cmd.addFormat()
-	cmd.Flags().BoolVar(&cmd.layout.Details, "details", false,
-		"add the paired tests, rank stability, every confusion matrix and the size of training")
+	cmd.Flags().BoolVar(&cmd.layout.Details, "details", false, "add the paired tests, rank stability and every confusion matrix")
+	cmd.Flags().StringSliceVar(&cmd.layout.Tables, "table", nil, "show only these `tables`: "+strings.Join(leaderboard.TableNames, ", "))
+	cmd.Flags().StringSliceVar(&cmd.layout.Measures, "measures", nil, "show only these `measures`, in this order")
 	cmd.Flags().BoolVar(&cmd.pivoted, "pivot", false, "show crossed runs as a pivot table")
 	cmd.Flags().StringSliceVar(&cmd.pivot.Rows, "rows", nil, "the `axes` down the side of the pivot table")
 	cmd.Flags().StringSliceVar(&cmd.pivot.Columns, "columns", nil, "the `axes` across the top of the pivot table")

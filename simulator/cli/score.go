@@ -20,11 +20,18 @@ func (cmd *command) score() action {
 	cmd.Long = cmd.Short + ". A run is named after its file, less the extension; in a name like\nTEAM#2, TEAM is its team.\n\n" +
 		"A decision log is a table with the columns subject, round (from 1), decision (0 or 1) and,\n" +
 		"optionally, score. For --task classify, a file has the columns id and label."
-	cmd.Example = "  earlymark score --truth truth.txt runs/*.tsv\n  earlymark score --task classify --truth gold.csv team1.csv team2.csv"
+	cmd.Example = "  earlymark score --truth truth.txt runs/*.tsv\n" +
+		"  earlymark score --truth truth.txt --schedule \"exponential min=1 max=3 c=8\" scores.tsv\n" +
+		"  earlymark score --task classify --truth gold.csv team1.csv team2.csv"
 	how, flags := &cmd.scoring, cmd.Flags()
 	flags.StringVar(&how.Out, "out", "", "also store the runs in this results `folder`, under the rules that its board has")
 	flags.StringVar(&how.Board, "board", "test", "the board's `name`")
 	flags.StringSliceVar(&how.Unsent, "unsent", nil, "`subjects` of the truth that the teams were never sent; they count as never alerted")
+	flags.Func("schedule", "decide from the scores by this `schedule`, as tune prints it", func(text string) error {
+		parsed, err := schedule.Parse(text)
+		how.Schedule = &parsed
+		return err
+	})
 	cmd.addInput()
 	cmd.require("truth")
 	cmd.addTask()

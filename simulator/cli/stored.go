@@ -43,8 +43,10 @@ func (cmd *command) board() action {
 		"Under other rules it shows who moves, and how far the order agrees with the official one."
 	cmd.Example = "  earlymark board results theirs\n" +
 		"  earlymark board results --rank-by erde30\n" +
+		"  earlymark board results --run bow --table standings --measures f1,erde50 --format latex\n" +
 		"  earlymark board results --deadline 10 --best-per-team\n" +
 		"  earlymark board results --published runs/published/erisk-2022-lausan.csv"
+	cmd.Flags().StringArrayVar(&cmd.pick.Runs, "run", nil, "rank only the run with this `name`, or those crossed from it (repeatable)")
 	cmd.addBoards()
 	return cmd.onResults(cmd.print)
 }
@@ -102,11 +104,15 @@ func (cmd *command) export() action {
 	cmd.Example = "  earlymark export results keywords > keywords.tsv\n  earlymark export results --truth --nicks > truth.txt"
 	var how simulator.Exporting
 	cmd.Flags().StringVar(&how.Board, "board", "", "the test set's `name`, where there are several")
+	seed := cmd.Flags().Int64("seed", 0, "the `seed` to export, where the run has several")
 	cmd.Flags().BoolVar(&how.Truth, "truth", false, "print the gold labels in place of a run")
 	cmd.Flags().BoolVar(&how.Nicks, "nicks", false, "name the subjects as serve did to the teams")
 	cmd.Flags().StringVar(&how.Format, "format", "", "tsv or csv (default tsv for a decision log, csv for labels)")
 	return func(args []string) error {
 		how.Dir, how.Run = args[0], strings.Join(args[1:], "")
+		if cmd.Flags().Changed("seed") {
+			how.Seed = seed
+		}
 		return simulator.Export(cmd.stdout, how)
 	}
 }

@@ -34,6 +34,7 @@ func (e *Executor) Evaluate(ctx context.Context, wanted func(result.Board) bool)
 // as far as it goes without a test set.
 func (e *Executor) Entry(ctx context.Context, r *plan.Replicate, a plan.Answer) result.Entry {
 	entry := result.Entry{Name: r.Run.Name, Team: r.Run.Team, Axes: r.Run.Axes, Provenance: r.Provenance, TrainedOn: a.TrainedOn, Overlap: a.Overlap}
+	entry.Seed = r.Seed
 	outputs, err := e.Outputs(ctx, a.Schedule, a.Trace)
 	if err != nil {
 		entry.Error = err.Error()

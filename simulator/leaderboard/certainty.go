@@ -14,9 +14,7 @@ const MostTested = 150
 // Resampled lists the measures that have intervals. Of those that look at a ranking, it is only the
 // one that ranks: they are slow to resample, and their depth cuts through a sample's repeats.
 func (b *Board) Resampled() []metrics.Measure {
-	return slices.DeleteFunc(slices.Clone(b.Measures), func(m metrics.Measure) bool {
-		return m.Ranking != nil && m.Name != b.By.Name
-	})
+	return filter(b.Measures, func(m metrics.Measure) bool { return m.Ranking == nil || m.Name == b.By.Name })
 }
 
 func (b *Board) study() stats.Study {
@@ -26,19 +24,13 @@ func (b *Board) study() stats.Study {
 	}
 }
 
-func (b *Board) entrants(rows []Row) []stats.Entrant {
-	entrants := make([]stats.Entrant, len(rows))
-	for i, row := range rows {
-		run := stats.Run{Answers: row.Answers, Rounds: row.Trace.Rounds}
-		if b.pastDeadline(run.Rounds) {
-			run.Rounds = b.options.Deadline
-		}
-		if b.By.Ranking != nil {
-			run.Scores = b.scoresAfter(row, b.By.Checkpoint)
-		}
-		entrants[i] = stats.Entrant{run}
+// replicate is what the bootstrap needs of a run under one seed.
+func (b *Board) replicate(r Row) stats.Run {
+	run := stats.Run{Answers: r.Answers, Rounds: r.Trace.Rounds, Scores: b.scoresAfter(r, b.By.Checkpoint)}
+	if b.pastDeadline(run.Rounds) {
+		run.Rounds = b.options.Deadline
 	}
-	return entrants
+	return run
 }
 
 // resample gives the runs their intervals and rank stability. It returns each row's draws of the
@@ -50,7 +42,8 @@ func (b *Board) resample() [][]float64 {
 	}
 	study, measures := b.study(), b.Resampled()
 	var ranking [][]float64
-	for entrants := range slices.Chunk(b.entrants(b.Rows), batch) {
+	for rows := range slices.Chunk(b.Rows, batch) {
+		entrants := collect(rows, func(r Row) stats.Entrant { return collect(r.Replicates, b.replicate) })
 		for _, draws := range study.Bootstrap(entrants, measures) {
 			r := &b.Rows[len(ranking)]
 			r.Intervals = map[string]stats.Interval{}
@@ -87,7 +80,8 @@ func (b *Board) test(draws [][]float64) {
 	}
 	for k, adjusted := range stats.Holm(collect(b.Pairs, func(p Pair) float64 { return p.P })) {
 		p := &b.Pairs[k]
-		if p.Adjusted = adjusted; p.Significant() {
+		p.Adjusted = adjusted
+		if p.Significant() {
 			b.Rows[p.A].RankRange[1]--
 			b.Rows[p.B].RankRange[0]++
 		}

@@ -8,9 +8,11 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
+	"github.com/samber/lo"
 
 	"earlymark/harness/metrics"
 	"earlymark/simulator/render"
+	"earlymark/simulator/result"
 )
 
 // A column defines a quantity once, for every table and format that shows it.
@@ -36,24 +38,17 @@ func whole(key, heading string, of func(line) int) column {
 }
 
 // known is undefined for 0, which no rank or round is.
-func known(n int) render.Cell {
-	if n == 0 {
-		return render.Undefined
-	}
-	return render.Int(n)
-}
+func known(n int) render.Cell { return lo.Ternary(n == 0, render.Undefined, render.Int(n)) }
 
 func count(n int) string { return humanize.Comma(int64(n)) }
 
-// cost marks a part of a run's cost if that is too low.
-func cost(key, heading string, of func(line) (cell render.Cell, cached bool)) column {
-	return newColumn(key, heading, func(l line) render.Cell {
-		cell, cached := of(l)
-		if cached {
-			cell.Marks = []string{cachedMark.word}
-		}
-		return cell
-	})
+// seconds is a time from a cost, marked if that is too low.
+func seconds(time float64, of result.Cost) render.Cell {
+	cell := render.Duration(time)
+	if of.Cached {
+		cell.Marks = []string{cachedMark.word}
+	}
+	return cell
 }
 
 func (c column) short(heading string) column { c.Short = heading; return c }
@@ -77,11 +72,11 @@ var (
 		return render.Percent(l.Stability[l.Rank-1])
 	}).hint("Holds: how often the run keeps its rank when the test set is resampled.")
 
-	cpuColumn    = cost("cpu_seconds", "CPU", func(l line) (render.Cell, bool) { return render.Duration(l.Cost().CPU), l.Cost().Cached })
+	cpuColumn    = newColumn("cpu_seconds", "CPU", func(l line) render.Cell { return seconds(l.Cost().CPU, l.Cost()) })
 	memoryColumn = newColumn("peak_memory_bytes", "Memory", func(l line) render.Cell { return render.Memory(l.Cost().PeakMemory) })
 	costColumns  = []column{
-		cost("training", "Training", func(l line) (render.Cell, bool) { return render.Duration(l.Training.Wall), l.Training.Cached }),
-		cost("replay", "Replay", func(l line) (render.Cell, bool) { return render.Duration(l.Replay.Wall), l.Replay.Cached }),
+		newColumn("training", "Training", func(l line) render.Cell { return seconds(l.Training.Wall, l.Training) }),
+		newColumn("replay", "Replay", func(l line) render.Cell { return seconds(l.Replay.Wall, l.Replay) }),
 		cpuColumn, memoryColumn,
 	}
 )
@@ -110,10 +105,18 @@ func Column(m metrics.Measure, values ...float64) render.Column {
 	return c
 }
 
+// plusMinus adds to a mean its spread over the seeds, if it has one.
+func plusMinus(mean, spread render.Cell) render.Cell {
+	if !math.IsNaN(spread.Value) {
+		mean.Text += " ± " + spread.Text
+	}
+	return mean
+}
+
 // measure is the one place where a line's value becomes a cell.
 func measure(m metrics.Measure) column {
 	return column{Column(m), func(l line) render.Cell {
-		cell := shown(m, l.Values[m.Name])
+		cell := plusMinus(shown(m, valueOf(l.Values, m)), shown(m, valueOf(l.Spread, m)))
 		if ends, has := l.Intervals[m.Name]; has {
 			cell.Interval = []render.Cell{shown(m, ends[0]), shown(m, ends[1])}
 		}
@@ -130,6 +133,11 @@ func ends(m metrics.Measure) []column {
 		})
 	}
 	return []column{end("_low", 0), end("_high", 1)}
+}
+
+// spread gives a measure's standard deviation a column of its own.
+func spread(m metrics.Measure) column {
+	return newColumn(m.Name+"_sd", "", func(l line) render.Cell { return shown(m, valueOf(l.Spread, m)) })
 }
 
 // intervalColumn spells out the interval of the measure that ranks.
@@ -150,7 +158,7 @@ func (b *Board) rangeColumn() column {
 		if b.Pairs == nil || best == 0 {
 			return render.Undefined
 		}
-		return render.Figure(strings.Join(distinct([]string{fmt.Sprint(best), fmt.Sprint(worst)}), "–"), float64(best*len(b.Rows)+worst))
+		return render.Figure(strings.Join(collect(lo.Uniq(l.RankRange[:]), strconv.Itoa), "–"), float64(best*len(b.Rows)+worst))
 	}).hint("Range: the ranks that paired tests cannot rule out (5% level, Holm's correction).")
 }
 
@@ -169,18 +177,78 @@ var wasColumn = newColumn("official_rank", "Was", func(l line) render.Cell {
 	return cell
 })
 
-// classColumns are the figures of a class. A line that does not know the class has none.
-func classColumns(class, group string) (columns []column) {
-	add := func(key, heading string, of func(metrics.Confusion, int) float64) {
-		columns = append(columns, column{render.Column{Key: key + ":" + class, Heading: heading + "↑", Group: group, Better: 1}, func(l line) render.Cell {
-			if i := slices.Index(l.Classes, class); i >= 0 {
-				return render.Float(of(l.Confusion, i), 3)
-			}
-			return render.Undefined
-		}})
+// A classFigure is one that a classifier has for each class.
+type classFigure struct {
+	key, heading string
+	of           func(metrics.Confusion, int) float64
+}
+
+var classFigures = []classFigure{
+	{"precision", "P↑", metrics.Confusion.Precision}, {"recall", "R↑", metrics.Confusion.Recall}, {"f1", "F1↑", metrics.Confusion.F1},
+}
+
+// over averages the figure over a run's seeds. It is NaN if one of them does not know the class.
+func (f classFigure) over(run Row, class string) (mean, spread float64) {
+	return average(run.Replicates, func(r Row) float64 {
+		if i := slices.Index(r.Classes, class); i >= 0 {
+			return f.of(r.Confusion, i)
+		}
+		return math.NaN()
+	})
+}
+
+func classColumns(class, group string) []column {
+	return collect(classFigures, func(f classFigure) column {
+		return column{render.Column{Key: f.key + ":" + class, Heading: f.heading, Group: group, Better: 1}, func(l line) render.Cell {
+			mean, spread := f.over(l.Row, class)
+			return plusMinus(render.Float(mean, 3), render.Float(spread, 3))
+		}}
+	})
+}
+
+// tabulate fills columns with a cell for each line. The columns up to the names are the table's keys.
+func tabulate(title string, lines []line, columns ...column) render.Table {
+	t := render.Table{Title: title}
+	for _, c := range columns {
+		c.Cells = collect(lines, c.cell)
+		if t.Columns = append(t.Columns, c.Column); c.Key == nameColumn.Key {
+			t.Keys = len(t.Columns)
+		}
 	}
-	add("precision", "P", metrics.Confusion.Precision)
-	add("recall", "R", metrics.Confusion.Recall)
-	add("f1", "F1", metrics.Confusion.F1)
-	return columns
+	t.MarkBest()
+	return t
+}
+
+// Table has a row for each run, published result and failure, and all their figures under the keys
+// that a spreadsheet gets. The tables for people are made of the same columns.
+func (b *Board) Table() render.Table {
+	lines := b.lines()
+	columns := slices.Concat([]column{
+		words("board", "Board", func(line) string { return b.Name }),
+		rankColumn, nameColumn, teamsColumn, words("status", "Status", line.status),
+	}, collect(b.Measures, measure))
+	add := func(applies bool, more ...column) {
+		if applies {
+			columns = append(columns, more...)
+		}
+	}
+	add(b.Draws > 0, slices.Concat(collect(b.Resampled(), ends)...)...)
+	add(b.Draws > 0, whole("rank_best", "Best rank", func(l line) int { return l.RankRange[0] }),
+		whole("rank_worst", "Worst rank", func(l line) int { return l.RankRange[1] }), holdsColumn)
+	add(b.WhatIf != nil, wasColumn)
+	add(b.Tradeoff != "", flag("pareto", func(l line) bool { return l.Pareto }))
+	add(len(b.Published) > 0, placeColumn, words("source", "Source", func(l line) string { return l.source }))
+	add(true, newColumn("wall_seconds", "Time", func(l line) render.Cell { return seconds(l.Cost().Wall, l.Cost()) }),
+		cpuColumn, memoryColumn, flag("unfinished", line.Unfinished), flag("unconfined", line.Unconfined),
+		words("error", "Error", func(l line) string { return l.Error }))
+	add(slices.ContainsFunc(lines, func(l line) bool { return l.Schedule != nil }), scheduleColumn)
+	for _, a := range axesOf(b.Runs) {
+		add(true, words("axis:"+a.name, a.name, func(l line) string { return a.of(l.Entry) }))
+	}
+	for _, class := range lo.Union(collect(b.Rows, func(r Row) []string { return r.Classes })...) {
+		add(true, classColumns(class, "")...)
+	}
+	add(true, trainedOnColumn, overlapColumn, flag("cached", line.cached))
+	add(slices.ContainsFunc(lines, line.seeded), append(collect(b.Measures, spread), whole("seeds", "Seeds", line.seeds))...)
+	return tabulate(b.title(), lines, columns...)
 }

@@ -1,6 +1,10 @@
 package leaderboard
 
 import (
+	"slices"
+
+	"github.com/samber/lo"
+
 	"earlymark/harness/metrics"
 	"earlymark/simulator/leaderboard/stats"
 	"earlymark/simulator/render"
@@ -10,6 +14,7 @@ import (
 // runs: the paired tests, and each run's share of every rank.
 func (b *Board) document(details bool) render.Object {
 	doc := render.Members("name", b.Name, "task", b.Task, "rank_by", b.By.Name, "subjects", len(b.Truth.IDs))
+	doc.Optional("validation", b.Validation)
 	if b.Task.Rounds {
 		doc.Add("params", b.Params)
 	}
@@ -19,7 +24,7 @@ func (b *Board) document(details bool) render.Object {
 	if w := b.WhatIf; w != nil {
 		whatIf := render.Members("changes", w.Changes)
 		whatIf.Optional("deadline", w.Deadline)
-		whatIf.Optional("prevalence", w.Prevalence)
+		whatIf.Optional("prevalence", b.options.Prevalence)
 		whatIf.Add("kendall_tau", w.Tau)
 		doc.Add("what_if", whatIf)
 	}
@@ -27,10 +32,12 @@ func (b *Board) document(details bool) render.Object {
 	var published []render.Object
 	for _, l := range lines {
 		entry := render.Members("name", l.Name)
-		if entry.Optional("team", l.Team); l.source == "" {
-			runs = append(runs, append(entry, b.runDocument(l, details)...))
+		entry.Optional("team", l.Team)
+		if l.published() {
+			figures := render.Members("place", l.place, "source", l.source, "metrics", Values(b.Measures, l.Values))
+			published = append(published, append(entry, figures...))
 		} else {
-			published = append(published, append(entry, render.Members("place", l.place, "source", l.source, "metrics", Values(b.Measures, l.Values))...))
+			runs = append(runs, append(entry, b.runDocument(l, details)...))
 		}
 	}
 	doc.Add("runs", runs)
@@ -41,12 +48,12 @@ func (b *Board) document(details bool) render.Object {
 				"difference", p.Difference, "p", p.P, "p_holm", p.Adjusted, "significant", p.Significant())
 		}))
 	}
-	doc.Optional("notes", append(explain(lines, nameMarks...), explain(lines, cachedMark)...))
+	doc.Optional("notes", slices.Concat(b.remarks(lines), explain(lines, cachedMark)))
 	return doc
 }
 
 func (b *Board) runDocument(l line, details bool) render.Object {
-	var axes, intervals, classes, confusion render.Object
+	var axes, intervals render.Object
 	for _, axis := range l.Axes {
 		axes.Add(axis.Name, axis.Value)
 	}
@@ -57,31 +64,24 @@ func (b *Board) runDocument(l line, details bool) render.Object {
 			intervals.Add(m.Name, nil)
 		}
 	}
-	for i, class := range l.Classes {
-		c := l.Confusion
-		classes.Add(class, render.Members("precision", c.Precision(i), "recall", c.Recall(i), "f1", c.F1(i), "support", c.Support(i)))
-		var counts render.Object
-		for j, predicted := range l.Classes {
-			counts.Add(predicted, c[i][j])
-		}
-		confusion.Add(class, counts)
-	}
-	doc := render.Members("rank", orNull(l.Rank), "status", l.status())
+	doc := render.Members("rank", lo.EmptyableToPtr(l.Rank), "status", l.status())
 	doc.Optional("error", l.Error)
 	doc.Optional("unfinished", l.Unfinished())
 	doc.Optional("unconfined", l.Unconfined())
 	doc.Optional("overlap", l.Overlap)
-	doc.Add("rank_range", orNull(l.RankRange))
+	doc.Add("rank_range", lo.EmptyableToPtr(l.RankRange))
 	doc.Optional("place", l.place)
 	doc.Optional("official_rank", l.OfficialRank)
 	doc.Optional("axes", axes)
-	doc.Add("schedule", l.Schedule)
-	doc.Optional("tuning", l.Provenance.Tuning)
-	doc.Optional("trained_on", l.TrainedOn)
-	doc.Add("metrics", Values(b.Measures, l.Values))
+	doc = append(doc, b.results(l.Row)...)
+	if l.seeded() {
+		doc.Add("spread", Values(b.Measures, l.Spread))
+		doc.Add("replicates", collect(l.Replicates, func(r Row) render.Object {
+			r.Replicates = []Row{r}
+			return append(render.Members("seed", r.Seed), b.results(r)...)
+		}))
+	}
 	doc.Add("intervals", intervals)
-	doc.Optional("classes", classes)
-	doc.Optional("confusion", confusion)
 	if l.Stability != nil {
 		doc.Add("holds_rank", l.Stability[l.Rank-1])
 	}
@@ -91,23 +91,40 @@ func (b *Board) runDocument(l line, details bool) render.Object {
 	if b.Tradeoff != "" && l.Rank > 0 {
 		doc.Add("pareto", l.Pareto)
 	}
-	doc.Optional("training_cost", l.Training)
-	doc.Optional("replay_cost", l.Replay)
 	return doc
 }
 
-// orNull is nil for the zero of a type.
-func orNull[T comparable](value T) *T {
-	if value == *new(T) {
-		return nil
+// results is what a run has under each seed, and as a whole.
+func (b *Board) results(r Row) render.Object {
+	var classes, confusion render.Object
+	for i, class := range r.Classes {
+		var figures, counts render.Object
+		for _, f := range classFigures {
+			mean, _ := f.over(r, class)
+			figures.Add(f.key, mean)
+		}
+		figures.Add("support", r.Confusion.Support(i))
+		classes.Add(class, figures)
+		for j, predicted := range r.Classes {
+			counts.Add(predicted, r.Confusion[i][j])
+		}
+		confusion.Add(class, counts)
 	}
-	return &value
+	doc := render.Members("schedule", r.Schedule)
+	doc.Optional("tuning", r.Provenance.Tuning)
+	doc.Optional("trained_on", r.TrainedOn)
+	doc.Add("metrics", Values(b.Measures, r.Values))
+	doc.Optional("classes", classes)
+	doc.Optional("confusion", confusion)
+	doc.Optional("training_cost", r.Training)
+	doc.Optional("replay_cost", r.Replay)
+	return doc
 }
 
 // Values is a JSON object of measures in their usual order, null where undefined.
 func Values(measures []metrics.Measure, values map[string]float64) (object render.Object) {
 	for _, m := range measures {
-		object.Add(m.Name, values[m.Name])
+		object.Add(m.Name, valueOf(values, m))
 	}
 	return object
 }

@@ -6,6 +6,8 @@
 package leaderboard
 
 import (
+	"slices"
+
 	"earlymark/harness/metrics"
 	"earlymark/simulator/leaderboard/stats"
 	"earlymark/simulator/result"
@@ -22,7 +24,7 @@ type Board struct {
 	Rows []Row
 	// Failures are the runs without results, by name.
 	Failures []result.Entry
-	// Published results are in order of merit too, with NaN for a measure that they do not report.
+	// Published results are listed among the runs.
 	Published []Published
 	// Draws is the number of bootstrap samples behind the intervals and tests, or 0 without statistics.
 	Draws int
@@ -36,13 +38,16 @@ type Board struct {
 	options Options
 }
 
-// A Row is a run with results.
+// A Row is a run with results. Over several seeds its values and costs are means, and its trace,
+// schedule and answers are the first seed's.
 type Row struct {
 	result.Entry
 	// Rank counts from 1; equal values share one.
 	Rank int
-	// Values holds every measure by name, NaN where undefined.
-	Values map[string]float64
+	// Values holds every measure by name, and Spread its standard deviation over the seeds. Both are NaN where undefined.
+	Values, Spread map[string]float64
+	// Replicates has a row for each seed, without statistics and without the values that are undefined.
+	Replicates []Row
 	// Intervals are the 95% intervals of By and of all measures that do not look at a ranking. An
 	// undefined value has none.
 	Intervals map[string]stats.Interval
@@ -65,21 +70,15 @@ type Row struct {
 }
 
 // Unfinished marks a run that is still playing or stopped early. It is scored on what it sent.
-func (r Row) Unfinished() bool { return r.Trace != nil && !r.Trace.Finished }
+func (r Row) Unfinished() bool {
+	return slices.ContainsFunc(r.All(), func(e result.Entry) bool { return e.Trace != nil && !e.Trace.Finished })
+}
 
 // Unconfined marks a run whose plugin could have read the truth.
-func (r Row) Unconfined() bool { return r.Training.Unconfined || r.Replay.Unconfined }
+func (r Row) Unconfined() bool { return r.Cost().Unconfined }
 
 // Cost is that of training and replay together. It is zero where nothing was recorded.
-func (r Row) Cost() result.Cost {
-	return result.Cost{
-		Wall:       r.Training.Wall + r.Replay.Wall,
-		CPU:        r.Training.CPU + r.Replay.CPU,
-		PeakMemory: max(r.Training.PeakMemory, r.Replay.PeakMemory),
-		Unconfined: r.Unconfined(),
-		Cached:     r.Training.Cached || r.Replay.Cached,
-	}
-}
+func (r Row) Cost() result.Cost { return r.Training.Plus(r.Replay) }
 
 // A Pair is the test of one row against another.
 type Pair struct {
@@ -100,7 +99,6 @@ type WhatIf struct {
 	Changes []string
 	// Tau is Kendall's tau-b between the official order and this one, NaN if either is all ties.
 	Tau float64
-	// Deadline and Prevalence are as in [Options].
-	Deadline   int
-	Prevalence float64
+	// Deadline is as in [Options].
+	Deadline int
 }

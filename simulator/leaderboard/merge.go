@@ -1,11 +1,12 @@
 package leaderboard
 
 import (
-	"cmp"
 	"fmt"
 	"reflect"
 	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"earlymark/harness/collection"
 	"earlymark/simulator/result"
@@ -21,8 +22,8 @@ type Folder struct {
 type part struct {
 	result.Board
 	dir string
-	// position counts through the boards of all folders.
-	position int
+	// set is the first part with the same test set, among those that tell the most about it.
+	set *part
 }
 
 // Merge joins the boards that have the same test set, under the name and rules of the first. It
@@ -43,9 +44,8 @@ func Merge(folders []Folder) (boards []result.Board, notes []string, err error) 
 				notes = append(notes, fmt.Sprintf("board %q of %s has other rules; all runs are scored by those of board %q of %s",
 					p.Name, p.dir, first.Name, first.dir))
 			}
-			first.Posts = cmp.Or(first.Posts, p.Posts)
 		}
-		first.Runs = gather(set)
+		first.Posts, first.Runs = first.set.Posts, gather(set)
 		boards, notes = append(boards, first.Board), append(notes, result.TellApart(first.Runs)...)
 	}
 	return boards, notes, nil
@@ -53,44 +53,23 @@ func Merge(folders []Folder) (boards []result.Board, notes []string, err error) 
 
 // groupByTestSet places the boards whose posts are known first. One that was scored from files has
 // only a truth, and joins the set that has the same.
-func groupByTestSet(folders []Folder) ([][]part, error) {
-	var parts []part
-	for _, f := range folders {
-		for _, b := range f.Boards {
-			parts = append(parts, part{b, f.Dir, len(parts)})
-		}
-	}
-	slices.SortStableFunc(parts, func(x, y part) int { return cmp.Compare(min(1, len(y.Posts)), min(1, len(x.Posts))) })
-	var sets [][]part
-	for _, p := range parts {
-		var fits, namesakes []int
-		for i, set := range sets {
-			if difference(set[0].Board, p.Board) == "" {
-				fits = append(fits, i)
-				if set[0].Name == p.Name {
-					namesakes = append(namesakes, i)
-				}
-			}
-		}
-		if len(namesakes) == 1 {
+func groupByTestSet(folders []Folder) ([][]*part, error) {
+	parts := lo.FlatMap(folders, func(f Folder, _ int) []*part {
+		return collect(f.Boards, func(b result.Board) *part { return &part{Board: b, dir: f.Dir} })
+	})
+	replayed, scored := lo.FilterReject(parts, func(p *part, _ int) bool { return p.Posts != "" })
+	for _, p := range append(replayed, scored...) {
+		fits := filter(parts, func(other *part) bool { return other.set == other && difference(other.Board, p.Board) == "" })
+		if namesakes := filter(fits, func(other *part) bool { return other.Name == p.Name }); len(namesakes) == 1 {
 			fits = namesakes
 		}
-		switch len(fits) {
-		case 0:
-			sets = append(sets, []part{p})
-		case 1:
-			sets[fits[0]] = append(sets[fits[0]], p)
-		default:
+		if len(fits) > 1 {
 			return nil, fmt.Errorf("board %q of %s has the truth of both %q and %q, whose posts differ; keep their results in separate folders",
-				p.Name, p.dir, sets[fits[0]][0].Name, sets[fits[1]][0].Name)
+				p.Name, p.dir, fits[0].Name, fits[1].Name)
 		}
+		p.set = lo.FirstOr(fits, p)
 	}
-	byPosition := func(x, y part) int { return cmp.Compare(x.position, y.position) }
-	for _, set := range sets {
-		slices.SortFunc(set, byPosition)
-	}
-	slices.SortFunc(sets, func(x, y []part) int { return byPosition(x[0], y[0]) })
-	return sets, nil
+	return lo.PartitionBy(parts, func(p *part) *part { return p.set }), nil
 }
 
 // difference says how two boards' test sets differ, or is empty if they are the same.
@@ -116,31 +95,26 @@ func difference(x, y result.Board) string {
 	return ""
 }
 
-func refuseStrangers(folders []Folder, sets [][]part) error {
-	lacks := func(dir string) func([]part) bool {
-		return func(set []part) bool { return !slices.ContainsFunc(set, func(p part) bool { return p.dir == dir }) }
+func refuseStrangers(folders []Folder, sets [][]*part) error {
+	lacked := func(dir string) [][]*part {
+		return filter(sets, func(set []*part) bool { return !slices.ContainsFunc(set, func(p *part) bool { return p.dir == dir }) })
 	}
-	if sets == nil || slices.ContainsFunc(folders, func(f Folder) bool { return !slices.ContainsFunc(sets, lacks(f.Dir)) }) {
+	if len(sets) == 0 || slices.ContainsFunc(folders, func(f Folder) bool { return len(lacked(f.Dir)) == 0 }) {
 		return nil
 	}
-	known := func(set []part) part { // the part that tells the most about the set
-		return slices.MaxFunc(set, func(x, y part) int { return cmp.Compare(len(x.Posts), len(y.Posts)) })
-	}
-	stranger := sets[slices.IndexFunc(sets, lacks(sets[0][0].dir))]
-	x, y := known(sets[slices.IndexFunc(sets, lacks(stranger[0].dir))]), known(stranger)
+	stranger := lacked(sets[0][0].dir)[0][0]
+	x, y := lacked(stranger.dir)[0][0].set, stranger.set
 	return fmt.Errorf("board %q of %s and board %q of %s are on different test sets: %s; "+
 		"rank the folders one at a time, or pick a board that they share with --board",
 		x.Name, x.dir, y.Name, y.dir, difference(x.Board, y.Board))
 }
 
 // gather lists a run once however often it is stored, with its folder or board as its origin.
-func gather(set []part) (runs []result.Entry) {
-	oneFolder := !slices.ContainsFunc(set, func(p part) bool { return p.dir != set[0].dir })
+func gather(set []*part) (runs []result.Entry) {
+	oneFolder := !slices.ContainsFunc(set, func(p *part) bool { return p.dir != set[0].dir })
 	for _, p := range set {
 		for _, run := range p.Runs {
-			if run.Origin = p.dir; oneFolder {
-				run.Origin = p.Name
-			}
+			run.Origin = lo.Ternary(oneFolder, p.Name, p.dir)
 			same := func(other result.Entry) bool {
 				return run.Name == other.Name && reflect.DeepEqual(run.Outcome(), other.Outcome()) && reflect.DeepEqual(run.Trace, other.Trace)
 			}

@@ -8,6 +8,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"earlymark/harness/metrics"
 	"earlymark/simulator/render"
 	"earlymark/simulator/result"
@@ -36,7 +38,7 @@ func newAxis(name string, runs []result.Entry, of func(result.Entry) string) axi
 		}
 		return math.Inf(1)
 	}
-	values := distinct(collect(runs, of))
+	values := lo.Uniq(collect(runs, of))
 	slices.SortStableFunc(values, func(x, y string) int { return cmp.Compare(number(x), number(y)) })
 	return axis{name, values, of}
 }
@@ -49,23 +51,16 @@ func namesOf(axes []axis) string {
 
 // axesOf lists the settings that any of the runs crosses. Their value is empty for a run that does not.
 func axesOf(runs []result.Entry) []axis {
-	var names []string
-	for _, r := range runs {
-		names = append(names, collect(r.Axes, func(a result.Axis) string { return a.Name })...)
-	}
-	return collect(distinct(names), func(name string) axis {
+	names := collect(runs, func(r result.Entry) []string { return collect(r.Axes, func(a result.Axis) string { return a.Name }) })
+	return collect(lo.Union(names...), func(name string) axis {
 		return newAxis(name, runs, func(r result.Entry) string {
-			if i := slices.IndexFunc(r.Axes, func(a result.Axis) bool { return a.Name == name }); i >= 0 {
-				return r.Axes[i].Value
-			}
-			return ""
+			return lo.FindOrElse(r.Axes, result.Axis{}, func(a result.Axis) bool { return a.Name == name }).Value
 		})
 	})
 }
 
 // take moves the named axes out of a list.
-func take(axes *[]axis, names []string) ([]axis, error) {
-	var taken []axis
+func take(axes *[]axis, names []string) (taken []axis, _ error) {
 	for _, name := range names {
 		i := slices.IndexFunc(*axes, func(a axis) bool { return strings.EqualFold(a.name, name) })
 		if i < 0 {
@@ -109,23 +104,13 @@ func (p Pivot) arrange(board string, runs []result.Entry) (down, across []axis, 
 	// Runs of different [[run]] entries may have the same values; what is left of the name parts them.
 	all := slices.Concat(down, across)
 	if down == nil || len(positions(all, runs)) < len(runs) {
-		entry := newAxis("run", runs, stem)
+		entry := newAxis("run", runs, result.Entry.Stem)
 		if len(positions(append(all, entry), runs)) < len(runs) {
 			entry = newAxis("run", runs, func(r result.Entry) string { return r.Name })
 		}
 		down = slices.Insert(down, 0, entry)
 	}
 	return down, across, nil
-}
-
-// stem is a run's name without the slash and the value that each axis adds.
-func stem(r result.Entry) string {
-	parts := strings.Split(r.Name, "/")
-	added := 0
-	for _, a := range r.Axes {
-		added += 1 + strings.Count(a.Value, "/")
-	}
-	return strings.Join(parts[:max(1, len(parts)-added)], "/")
 }
 
 // position is a run's value on each axis, as an index.
@@ -140,21 +125,9 @@ func positions(axes []axis, runs []result.Entry) [][]int {
 	return slices.CompactFunc(list, slices.Equal)
 }
 
-// measures are by default the one that ranks and, where there are rounds, the task's own and every ERDE.
-func (p Pivot) measures(b *Board) (list []metrics.Measure, err error) {
-	for _, name := range p.Measures {
-		m, err := metrics.Find(b.Measures, name)
-		if err != nil {
-			return nil, fmt.Errorf("--cells: %w", err)
-		}
-		list = append(list, m)
-	}
-	if list != nil {
-		return list, nil
-	}
-	return filter(b.Measures, func(m metrics.Measure) bool {
-		return m.Name == b.By.Name || b.Task.Rounds && (m.Name == b.Task.RankBy || strings.HasPrefix(m.Name, "erde"))
-	}), nil
+// headline picks a pivot table's usual measures: the one that ranks and, where there are rounds, the task's own and every ERDE.
+func (b *Board) headline(m metrics.Measure) bool {
+	return m.Name == b.By.Name || b.Task.Rounds && (m.Name == b.Task.RankBy || strings.HasPrefix(m.Name, "erde"))
 }
 
 func (p Pivot) table(b *Board, medium render.Medium) (render.Table, error) {
@@ -167,9 +140,13 @@ func (p Pivot) table(b *Board, medium render.Medium) (render.Table, error) {
 	if err != nil {
 		return render.Table{}, err
 	}
-	measures, err := p.measures(b)
-	if err != nil {
-		return render.Table{}, err
+	marked := filter(crossed, func(l line) bool { return l.label().Marks != nil })
+	columns := collect(b.Measures, measure)
+	if medium == render.Spreadsheet && slices.ContainsFunc(crossed, line.seeded) {
+		columns = append(columns, collect(b.Measures, spread)...)
+	}
+	if medium == render.Spreadsheet && len(marked) > 0 {
+		columns = append(columns, words("marks", "Marks", line.marks))
 	}
 	rows := positions(down, runs)
 	t := render.Table{Title: b.title(), Keys: len(down), Fixed: len(down) > 1, Legend: "measure"}
@@ -183,16 +160,13 @@ func (p Pivot) table(b *Board, medium render.Medium) (render.Table, error) {
 		t.Columns = append(t.Columns, c)
 	}
 	for _, at := range positions(across, runs) {
-		lines := slices.Repeat([]line{{Row: Row{Values: b.undefined()}}}, len(rows))
+		lines := make([]line, len(rows))
 		for _, l := range filter(crossed, func(l line) bool { return slices.Equal(position(across, l.Entry), at) }) {
 			row, _ := slices.BinarySearchFunc(rows, position(down, l.Entry), slices.Compare)
 			lines[row] = l
 		}
-		var values []string
-		for i, a := range across {
-			values = append(values, cmp.Or(a.values[at[i]], "–"))
-		}
-		for _, c := range tabulate("", lines, collect(measures, measure)...).Columns {
+		values := lo.Map(across, func(a axis, i int) string { return cmp.Or(a.values[at[i]], "–") })
+		for _, c := range tabulate("", lines, columns...).Columns {
 			c.Group, c.Short = strings.Join(values, ", "), ""
 			t.Columns = append(t.Columns, c)
 		}
@@ -203,10 +177,10 @@ func (p Pivot) table(b *Board, medium render.Medium) (render.Table, error) {
 		t.Notes = []string{"Across the top: " + namesOf(across) + "."}
 	}
 	t.Notes = append(t.Notes, b.Changes()...)
-	for _, l := range filter(crossed, func(l line) bool { return l.Rank > 0 && l.label().Marks != nil }) {
+	for _, l := range filter(marked, func(l line) bool { return !l.failed() }) {
 		t.Notes = append(t.Notes, fmt.Sprintf("Includes %s.", l.label()))
 	}
-	t.Notes = append(t.Notes, explain(crossed, nameMarks...)...)
+	t.Notes = append(t.Notes, b.remarks(crossed)...)
 	if others := len(all) - len(crossed); others > 0 {
 		t.Notes = append(t.Notes, fmt.Sprintf("Rows that are not crossed, and so not shown: %d.", others))
 	}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"earlymark/harness/metrics"
 	"earlymark/harness/table"
 	"earlymark/simulator/result"
@@ -45,7 +47,7 @@ func ReadPublished(path string, given table.Columns) ([]Published, error) {
 	if err != nil {
 		return nil, err
 	}
-	columns, err := measureColumns(t, given)
+	measures, err := measureColumns(t, given)
 	if err != nil {
 		return nil, err
 	}
@@ -58,11 +60,11 @@ func ReadPublished(path string, given table.Columns) ([]Published, error) {
 		if _, numbered := table.Whole(p.Name); numbered && p.Team != "" { // overviews number each team's runs
 			p.Name = p.Team + "#" + p.Name
 		}
-		for _, name := range slices.Sorted(maps.Keys(columns)) {
-			if slices.Contains([]string{"", "-", "–", "—", "n/a", "na", "nan"}, strings.ToLower(t.Cell(columns[name]))) {
+		for _, name := range measures {
+			if slices.Contains([]string{"", "-", "–", "—", "n/a", "na", "nan"}, strings.ToLower(t.Cell(t.Column(name)))) {
 				continue
 			}
-			if p.Values[name], err = readValue(t, columns[name], name); err != nil {
+			if p.Values[name], err = readValue(t, name); err != nil {
 				return nil, err
 			}
 		}
@@ -87,8 +89,9 @@ func ReadPublished(path string, given table.Columns) ([]Published, error) {
 	return lines, t.Err()
 }
 
-// measureColumns makes a field of each measure that the table or the user names, and of the others of its task.
-func measureColumns(t *table.Table, given table.Columns) (map[string]int, error) {
+// measureColumns makes a field of each measure that the table or the user names, and of the others of
+// its task. It gives those that have a column.
+func measureColumns(t *table.Table, given table.Columns) ([]string, error) {
 	headings := map[string]table.Names{}
 	for _, heading := range slices.AppendSeq(slices.Clone(t.Header), maps.Keys(given)) {
 		name := table.Heading(strings.Trim(heading, "↑↓ "))
@@ -102,30 +105,26 @@ func measureColumns(t *table.Table, given table.Columns) (map[string]int, error)
 			}
 		}
 	}
-	var fields []table.Field
-	for _, name := range slices.Sorted(maps.Keys(headings)) {
-		fields = append(fields, table.Field{Name: name, Names: headings[name], Resembles: func(taken, unread table.Column) bool {
+	names := slices.Sorted(maps.Keys(headings))
+	fields := collect(names, func(name string) table.Field {
+		return table.Field{Name: name, Names: headings[name], Resembles: func(taken, unread table.Column) bool {
 			_, rest, found := strings.Cut(table.Heading(unread.Heading), table.Heading(name))
 			return taken.Heading == "" && found && !strings.HasPrefix(rest, "0") // ERDE 50 is not ERDE 5
-		}})
-	}
+		}}
+	})
 	if err := t.Choose(fields...); err != nil {
 		return nil, err
 	}
-	columns := map[string]int{}
-	for name := range headings {
-		if i := t.Column(name); i >= 0 {
-			columns[name] = i
-		}
+	reported := filter(names, func(name string) bool { return t.Column(name) >= 0 })
+	if len(reported) == 0 {
+		return nil, t.Errorf("no column is a measure; head them with names such as f1, erde50, flatency or weighted_f1, or %s",
+			t.Remedy("f1", "HEADING"))
 	}
-	if len(columns) == 0 {
-		return nil, t.Errorf("no column is a measure; head them with names such as f1, erde50, flatency or weighted_f1, or %s", t.Remedy("f1", "HEADING"))
-	}
-	return columns, nil
+	return reported, nil
 }
 
-func readValue(t *table.Table, column int, name string) (float64, error) {
-	value, err := t.Number(column, name)
+func readValue(t *table.Table, name string) (float64, error) {
+	value, err := t.Number(t.Column(name), name)
 	switch {
 	case err != nil:
 		return 0, err
@@ -140,42 +139,27 @@ func readValue(t *table.Table, column int, name string) (float64, error) {
 // PublishedFor picks the lines of one table for each board. A line that names a board goes on that
 // one, unless there is no choice: a table of one board, and one board to show.
 func PublishedFor(boards []result.Board, lines []Published) ([][]Published, error) {
-	picked := make([][]Published, len(boards))
 	noChoice := len(boards) == 1 && !slices.ContainsFunc(lines, func(p Published) bool { return p.Board != lines[0].Board })
-	var names []string
-	for i, b := range boards {
-		names = append(names, b.Name)
-		for _, p := range lines {
-			if noChoice || p.Board == "" || strings.EqualFold(p.Board, b.Name) {
-				picked[i] = append(picked[i], p)
-			}
-		}
-	}
-	if !slices.ContainsFunc(picked, func(lines []Published) bool { return lines != nil }) {
+	names := collect(boards, func(b result.Board) string { return b.Name })
+	picked := collect(names, func(name string) []Published {
+		return filter(lines, func(p Published) bool { return noChoice || p.Board == "" || strings.EqualFold(p.Board, name) })
+	})
+	if len(slices.Concat(picked...)) == 0 {
 		return nil, fmt.Errorf("its board column names none of the boards (%s)", strings.Join(names, ", "))
 	}
 	return picked, nil
 }
 
-// onBoard gives a line a value for each of the board's measures.
-func (b *Board) onBoard(p Published) Published {
-	values := b.undefined()
-	maps.Copy(values, p.Values)
-	p.Values = values
-	return p
+func (p Published) line() line {
+	return line{Row: Row{Entry: result.Entry{Name: p.Name, Team: p.Team}, Values: p.Values}, source: p.Source}
 }
 
 // checkPublished refuses a table that cannot be placed on the board.
 func (b *Board) checkPublished() error {
-	reports := map[string]bool{}
-	for _, p := range b.options.Published {
-		_, has := p.Values[b.By.Name]
-		reports[p.Source] = reports[p.Source] || has
-	}
-	for _, p := range b.options.Published {
-		if !reports[p.Source] {
+	for _, table := range lo.PartitionBy(b.Published, func(p Published) string { return p.Source }) {
+		if !slices.ContainsFunc(table, func(p Published) bool { return lo.HasKey(p.Values, b.By.Name) }) {
 			return fmt.Errorf("the published table (%s) has no %s, which ranks board %q; rank by a measure that it has (%s)",
-				p.Source, b.By.Name, b.Name, strings.Join(slices.Sorted(maps.Keys(p.Values)), ", "))
+				table[0].Source, b.By.Name, b.Name, strings.Join(slices.Sorted(maps.Keys(table[0].Values)), ", "))
 		}
 	}
 	return nil

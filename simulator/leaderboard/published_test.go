@@ -48,7 +48,7 @@ func TestPublishedTablesGoOnTheirBoards(t *testing.T) {
 			t.Fatal(err)
 		}
 		picked, err := PublishedFor([]result.Board{{Name: "other"}, {Name: file}}, lines)
-		if err != nil || picked[0] != nil || len(picked[1]) != 4 || picked[1][0].Values["weighted_f1"] != top {
+		if err != nil || len(picked[0]) > 0 || len(picked[1]) != 4 || picked[1][0].Values["weighted_f1"] != top {
 			t.Errorf("%s: got %v, %v", file, picked, err)
 		}
 		if picked, err = PublishedFor([]result.Board{{Name: "test"}}, lines); err != nil || len(picked[0]) != 4 {

@@ -4,7 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
+
+	"github.com/samber/lo/parallel"
 
 	"earlymark/harness/metrics"
 	"earlymark/simulator/leaderboard/stats"
@@ -47,7 +48,7 @@ func Rank(stored result.Board, opt Options) (*Board, error) {
 
 // prepare settles the rules, and scores nothing yet.
 func prepare(stored result.Board, opt Options) (*Board, error) {
-	if stored.Truth.Classes == nil {
+	if !stored.Labelled() {
 		return nil, fmt.Errorf("test set %q has no labels, so its runs cannot be ranked; give it a truth file", stored.Name)
 	}
 	b, err := withRules(stored, opt)
@@ -63,7 +64,7 @@ func withRules(stored result.Board, opt Options) (*Board, error) {
 		return nil, fmt.Errorf("board %q classifies texts, so o, p, the false-positive cost, checkpoints, "+
 			"a deadline and a prevalence do not apply to it", stored.Name)
 	}
-	b := &Board{Board: stored, options: opt}
+	b := &Board{Board: stored, Published: opt.Published, options: opt}
 	name := cmp.Or(opt.RankBy, stored.RankBy, stored.Task.RankBy)
 	if opt.Params != nil {
 		b.Params = *opt.Params
@@ -83,9 +84,10 @@ func withRules(stored result.Board, opt Options) (*Board, error) {
 		return nil, fmt.Errorf("%s looks at a round after the deadline; rank by another measure", b.By.Name)
 	}
 	if opt.Prevalence != 0 {
-		if b.Measures = filter(b.Measures, func(m metrics.Measure) bool { return m.Ranking == nil }); b.By.Ranking != nil {
+		if b.By.Ranking != nil {
 			return nil, fmt.Errorf("%s cannot be weighed to another prevalence; rank by a measure of decisions", b.By.Name)
 		}
+		b.Measures = filter(b.Measures, func(m metrics.Measure) bool { return m.Ranking == nil })
 	}
 	return b, b.checkPublished()
 }
@@ -96,20 +98,13 @@ func order(stored result.Board, opt Options) (*Board, error) {
 	if err != nil {
 		return nil, err
 	}
-	b.scoreAll()
-	b.Failures, b.Published = filter(b.Runs, failed), collect(opt.Published, b.onBoard)
-	slices.SortStableFunc(b.Rows, func(x, y Row) int { return b.byMerit(x.Name, x.Values, y.Name, y.Values) })
-	slices.SortStableFunc(b.Failures, func(x, y result.Entry) int { return cmp.Compare(x.Name, y.Name) })
-	slices.SortStableFunc(b.Published, func(x, y Published) int { return b.byMerit(x.Name, x.Values, y.Name, y.Values) })
-	if opt.BestPerTeam {
-		seen := map[entrant]bool{}
-		first := func(e entrant) bool {
-			defer func() { seen[e] = true }()
-			return !seen[e]
+	scored := parallel.Map(b.Runs, func(run result.Entry, _ int) Row { return b.score(run) })
+	for _, l := range b.byMerit(linesOf(scored...)) {
+		if l.failed() {
+			b.Failures = append(b.Failures, l.Entry)
+		} else {
+			b.Rows = append(b.Rows, l.Row)
 		}
-		b.Rows = filter(b.Rows, func(r Row) bool { return first(b.entrant(r.Name, r.Team, "")) })
-		b.Failures = filter(b.Failures, func(e result.Entry) bool { return first(b.entrant(e.Name, e.Team, "")) })
-		b.Published = filter(b.Published, func(p Published) bool { return first(b.entrant(p.Name, p.Team, p.Source)) })
 	}
 	for i, rank := range stats.Ranks(collect(b.Rows, b.value), b.By) {
 		b.Rows[i].Rank = rank
@@ -117,24 +112,4 @@ func order(stored result.Board, opt Options) (*Board, error) {
 	return b, nil
 }
 
-func (b *Board) value(r Row) float64 { return r.Values[b.By.Name] }
-
-func (b *Board) byMerit(nameX string, x map[string]float64, nameY string, y map[string]float64) int {
-	switch {
-	case b.By.Better(x[b.By.Name], y[b.By.Name]):
-		return -1
-	case b.By.Better(y[b.By.Name], x[b.By.Name]):
-		return 1
-	}
-	return cmp.Compare(nameX, nameY)
-}
-
-// An entrant is what holds one row of the board: a run or, if only their best runs count, a team.
-type entrant struct{ team, run, source string }
-
-func (b *Board) entrant(name, team, source string) entrant {
-	if b.options.BestPerTeam && team != "" {
-		return entrant{team: team, source: source}
-	}
-	return entrant{run: name, source: source}
-}
+func (b *Board) value(r Row) float64 { return valueOf(r.Values, b.By) }

@@ -89,7 +89,7 @@ func expect(t *testing.T, b *Board, show func(Row) any, want string) {
 func ranks(r Row) any { return r.Rank }
 
 func values(name string) func(Row) any {
-	return func(r Row) any { return fmt.Sprintf("%.6g", r.Values[name]) }
+	return func(r Row) any { return fmt.Sprintf("%.6g", valueOf(r.Values, metrics.Measure{Name: name})) }
 }
 
 func refused(t *testing.T, err error, want string) {

@@ -2,52 +2,65 @@ package leaderboard
 
 import (
 	"math"
-	"runtime"
 	"slices"
 
-	"golang.org/x/sync/errgroup"
+	"github.com/samber/lo"
 
 	"earlymark/harness/metrics"
 	"earlymark/simulator/result"
 )
 
-// Measure gives every measure of a run on a labelled board, NaN where it is undefined or the run failed.
+// Measure gives every measure of a run on a labelled board, as the mean of its seeds. It is NaN where
+// it is undefined or the run failed.
 func Measure(stored result.Board, run result.Entry) map[string]float64 {
 	b := &Board{Board: stored, Measures: stored.Measures()}
-	if failed(run) {
-		return b.undefined()
-	}
 	return b.score(run).Values
 }
 
-func failed(run result.Entry) bool { return run.Error != "" }
-
-// scoreAll makes a row of each run with results.
-func (b *Board) scoreAll() {
-	runs := slices.DeleteFunc(slices.Clone(b.Runs), failed)
-	b.Rows = make([]Row, len(runs))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, run := range runs {
-		group.Go(func() error {
-			b.Rows[i] = b.score(run)
-			return nil
-		})
-	}
-	_ = group.Wait() // scoring cannot fail
-}
-
-// undefined is a value for each measure, all NaN.
-func (b *Board) undefined() map[string]float64 {
-	values := map[string]float64{}
-	for _, m := range b.Measures {
-		values[m.Name] = math.NaN()
-	}
-	return values
-}
-
+// score makes a row of a run under all its seeds.
 func (b *Board) score(run result.Entry) Row {
-	row, decisions := Row{Entry: run, Values: b.undefined()}, b.Decide(run)
+	seeds := collect(run.All(), b.scoreSeed)
+	row := seeds[0]
+	row.Repeats, row.Replicates = run.Repeats, seeds
+	row.Values, row.Spread = map[string]float64{}, map[string]float64{}
+	for _, m := range b.Measures {
+		row.Values[m.Name], row.Spread[m.Name] = average(seeds, func(r Row) float64 { return valueOf(r.Values, m) })
+	}
+	for _, r := range run.Repeats {
+		row.Training, row.Replay = row.Training.Plus(r.Training), row.Replay.Plus(r.Replay)
+		row.Overlap = max(row.Overlap, r.Overlap)
+	}
+	row.Training, row.Replay = row.Training.Per(len(seeds)), row.Replay.Per(len(seeds))
+	return row
+}
+
+// average gives the mean and the sample standard deviation. Both are NaN if any value is, since leaving
+// out a seed without alerts would flatter the run. Sorting and Welford's method keep ties between runs exact.
+func average(seeds []Row, of func(Row) float64) (mean, spread float64) {
+	if len(seeds) == 0 {
+		return math.NaN(), math.NaN()
+	}
+	values, squares := collect(seeds, of), 0.0
+	slices.Sort(values)
+	for i, value := range values {
+		step := value - mean
+		mean += step / float64(i+1)
+		squares += step * (value - mean)
+	}
+	return mean, math.Sqrt(squares / float64(len(values)-1))
+}
+
+// valueOf is NaN for a measure that has no value.
+func valueOf(values map[string]float64, m metrics.Measure) float64 {
+	return lo.ValueOr(values, m.Name, math.NaN())
+}
+
+func (b *Board) scoreSeed(run result.Entry) Row {
+	row := Row{Entry: run, Values: map[string]float64{}}
+	if run.Error != "" {
+		return row
+	}
+	decisions := b.Decide(run)
 	if b.Task.ScorePerClass {
 		row.Answers, row.Classes = decisions.Predicted, decisions.Classes
 		row.Confusion = metrics.Confuse(b.Truth.Labels, row.Answers, len(row.Classes))
@@ -57,37 +70,26 @@ func (b *Board) score(run result.Entry) Row {
 		}
 	}
 	if b.Task.Rounds {
-		row.Answers = decisions.Alerts
+		row.Answers = collect(decisions.Alerts, func(round int) int { return lo.Ternary(b.pastDeadline(round), 0, round) })
 		b.scoreAlerts(row)
 	}
 	return row
 }
 
 func (b *Board) scoreAlerts(row Row) {
-	for subject, round := range row.Answers {
-		if b.pastDeadline(round) {
-			row.Answers[subject] = 0
-		}
-	}
 	outcomes := metrics.Tally(b.Truth.Labels, row.Answers)
 	outcomes.NegativeWeight = b.negativeWeight()
-	var ranking metrics.Ranking
-	checkpoint := 0
-	for _, m := range b.Measures {
-		if m.Decision != nil {
-			row.Values[m.Name] = m.Decision(outcomes)
+	for checkpoint, measures := range lo.GroupBy(b.Measures, func(m metrics.Measure) int { return m.Checkpoint }) {
+		var ranking metrics.Ranking
+		if scores := b.scoresAfter(row, checkpoint); scores != nil {
+			ranking = metrics.Rank(b.Truth.Labels, scores)
 		}
-		if m.Ranking == nil {
-			continue
-		}
-		if m.Checkpoint != checkpoint {
-			checkpoint, ranking = m.Checkpoint, metrics.Ranking{}
-			if scores := b.scoresAfter(row, checkpoint); scores != nil {
-				ranking = metrics.Rank(b.Truth.Labels, scores)
+		for _, m := range measures {
+			if m.Decision != nil {
+				row.Values[m.Name] = m.Decision(outcomes)
+			} else if m.Ranking != nil && ranking.Gains != nil {
+				row.Values[m.Name] = m.Ranking(ranking)
 			}
-		}
-		if ranking.Gains != nil {
-			row.Values[m.Name] = m.Ranking(ranking)
 		}
 	}
 }
@@ -96,29 +98,22 @@ func (b *Board) pastDeadline(round int) bool {
 	return b.options.Deadline > 0 && round > b.options.Deadline
 }
 
-// scoresAfter is nil where the run has no ranking.
+// scoresAfter is nil where the run has no ranking, and for the checkpoint 0 of a measure that looks at none.
 func (b *Board) scoresAfter(row Row, checkpoint int) []float64 {
-	if b.pastDeadline(checkpoint) {
+	if checkpoint == 0 || b.pastDeadline(checkpoint) {
 		return nil
 	}
 	return row.Trace.ScoresAfter(checkpoint)
 }
 
 // Positives is the number of subjects at risk, on a board of early detection.
-func (b *Board) Positives() int {
-	positives := 0
-	for _, label := range b.Truth.Labels {
-		positives += label
-	}
-	return positives
-}
+func (b *Board) Positives() int { return lo.Sum(b.Truth.Labels) }
 
 // negativeWeight gives the positives the share that was asked for. It is 0 if none was.
 func (b *Board) negativeWeight() float64 {
-	share := b.options.Prevalence
+	share, positives := b.options.Prevalence, b.Positives()
 	if share == 0 {
 		return 0
 	}
-	positives := b.Positives()
 	return float64(positives) * (1 - share) / share / float64(len(b.Truth.Labels)-positives)
 }

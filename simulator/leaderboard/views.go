@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize/english"
+	"github.com/samber/lo"
 
 	"earlymark/harness/metrics"
 	"earlymark/simulator/leaderboard/stats"
@@ -21,13 +22,8 @@ func view(title string, lines []line, columns ...column) render.Table {
 }
 
 // hints explains those of a table's columns that are no measures.
-func hints(t render.Table) (notes []string) {
-	for _, c := range t.Columns {
-		if c.Better == 0 && c.Hint != "" {
-			notes = append(notes, c.Hint)
-		}
-	}
-	return notes
+func hints(t render.Table) []string {
+	return lo.FilterMap(t.Columns, func(c render.Column, _ int) (string, bool) { return c.Hint, c.Better == 0 && c.Hint != "" })
 }
 
 // telling leaves out the tables that have nothing to say.
@@ -35,13 +31,14 @@ func telling(tables ...render.Table) []render.Table {
 	return filter(tables, func(t render.Table) bool { return t.Len() > 0 && len(t.Columns) > t.Keys })
 }
 
+func (b *Board) unit() string { return lo.Ternary(b.Task.Rounds, "subject", "text") }
+
+func plural(n int, noun string) string { return english.Plural(n, noun, "") }
+
 // Size reads like "24 subjects, 10 positive".
 func (b *Board) Size() string {
-	size := english.Plural(len(b.Truth.IDs), map[bool]string{true: "subject", false: "text"}[b.Task.Rounds], "")
-	if b.Task.ScorePerClass {
-		return size + ", " + english.Plural(len(b.Truth.Classes), "class", "")
-	}
-	return size + ", " + count(b.Positives()) + " positive"
+	labels := lo.Ternary(b.Task.ScorePerClass, plural(len(b.Truth.Classes), "class"), count(b.Positives())+" positive")
+	return plural(len(b.Truth.IDs), b.unit()) + ", " + labels
 }
 
 func (b *Board) title() string { return fmt.Sprintf("Board %s: %s", b.Name, b.Size()) }
@@ -71,7 +68,7 @@ func (b *Board) Standings(medium render.Medium) render.Table {
 	case medium == render.Page && b.Draws > 0:
 		t.Notes = slices.Concat([]string{"Below each value is its 95% interval."}, hints(t), b.untested())
 	}
-	t.Notes = slices.Concat(t.Notes, b.Changes(), explain(lines, nameMarks...))
+	t.Notes = slices.Concat(t.Notes, b.Changes(), b.remarks(lines))
 	return t
 }
 
@@ -81,9 +78,9 @@ func (b *Board) Changes() []string {
 		return nil
 	}
 	moved := len(filter(b.Rows, func(r Row) bool { return r.Rank != r.OfficialRank }))
-	effect := map[int]string{0: "No run moves", 1: "One run moves"}[moved]
-	if effect == "" {
-		effect = fmt.Sprintf("%d runs move", moved)
+	effect := fmt.Sprintf("%d runs move", moved)
+	if moved < 2 {
+		effect = lo.Ternary(moved == 0, "No run moves", "One run moves")
 	}
 	if !math.IsNaN(b.WhatIf.Tau) {
 		effect += fmt.Sprintf("; Kendall's τ against the official order is %.3f", b.WhatIf.Tau)
@@ -137,15 +134,15 @@ func (b *Board) certainty(medium render.Medium) render.Table {
 	}
 	t.Notes = slices.Concat(t.Notes, b.untested(), hints(t), explain(lines, cachedMark))
 	if b.Tradeoff != "" && len(lines) > 1 {
-		front := collect(filter(b.Rows, func(r Row) bool { return r.Pareto }), func(r Row) string { return r.Label().String() })
-		t.Notes = append(t.Notes, fmt.Sprintf("Not beaten on both %s: %s.", b.Tradeoff, strings.Join(front, ", ")))
+		front := filter(lines, func(l line) bool { return l.Pareto })
+		t.Notes = append(t.Notes, fmt.Sprintf("Not beaten on both %s: %s.", b.Tradeoff, labels(front)))
 	}
 	return t
 }
 
 // rankings shows the checkpoints that some line reached.
 func (b *Board) rankings() render.Table {
-	reached := func(l line, m metrics.Measure) bool { return m.Ranking != nil && !math.IsNaN(l.Values[m.Name]) }
+	reached := func(l line, m metrics.Measure) bool { return m.Ranking != nil && !math.IsNaN(valueOf(l.Values, m)) }
 	lines := filter(b.lines(), func(l line) bool {
 		return slices.ContainsFunc(b.Measures, func(m metrics.Measure) bool { return reached(l, m) })
 	})
@@ -165,19 +162,19 @@ func (b *Board) rankings() render.Table {
 
 // classes gives each run's figures for each class of the truth.
 func (b *Board) classes() render.Table {
-	lines, columns := linesOf(filter(b.Rows, func(r Row) bool { return r.Confusion != nil })...), []column{nameColumn}
+	columns := []column{nameColumn}
 	for i, class := range b.Truth.Classes {
-		if len(lines) > 0 {
-			columns = append(columns, classColumns(class, fmt.Sprintf("%s (%s)", class, count(lines[0].Confusion.Support(i))))...)
-		}
+		columns = append(columns, classColumns(class, fmt.Sprintf("%s (%s)", class, count(lo.Count(b.Truth.Labels, i))))...)
 	}
-	return view("By class", lines, columns...)
+	return view("By class", filter(linesOf(b.Rows...), func(l line) bool { return l.Confusion != nil }), columns...)
 }
 
 // Supplements are the tables that go below the standings on a page.
 func (b *Board) Supplements() []render.Table {
 	tables := []render.Table{b.certainty(render.Page), b.rankings(), b.classes()}
-	if pivot, err := (Pivot{}).table(b, render.Page); err == nil && len(axesOf(b.Runs)) > 1 {
+	headline := *b
+	headline.Measures = filter(b.Measures, b.headline)
+	if pivot, err := (Pivot{}).table(&headline, render.Page); err == nil && len(axesOf(b.Runs)) > 1 {
 		pivot.Title = "Crossed runs"
 		tables = append(tables, pivot)
 	}

@@ -4,7 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+
+	"github.com/samber/lo"
 
 	"earlymark/harness/metrics"
 	"earlymark/simulator/leaderboard/stats"
@@ -18,7 +21,7 @@ func (b *Board) compareWithOfficial(stored result.Board) error {
 		return err
 	}
 	changes := b.changedValues(official.Params)
-	if changes != nil && b.options.Published != nil {
+	if changes != nil && len(b.Published) > 0 {
 		return errors.New("published figures hold under the official rules only, not with " + strings.Join(changes, " and "))
 	}
 	if b.By.Name != official.By.Name {
@@ -40,21 +43,18 @@ func (b *Board) compareWithOfficial(stored result.Board) error {
 	if official, err = order(stored, Options{BestPerTeam: b.options.BestPerTeam}); err != nil {
 		return err
 	}
-	was := map[entrant]int{}
-	for _, r := range official.Rows {
-		was[b.entrant(r.Name, r.Team, "")] = r.Rank
+	was := lo.KeyBy(linesOf(official.Rows...), b.entrant)
+	var before, after []int
+	for i, l := range linesOf(b.Rows...) {
+		b.Rows[i].OfficialRank = was[b.entrant(l)].Rank
+		before, after = append(before, b.Rows[i].OfficialRank), append(after, l.Rank)
 	}
-	for i, r := range b.Rows {
-		b.Rows[i].OfficialRank = was[b.entrant(r.Name, r.Team, "")]
-	}
-	before, after := collect(b.Rows, func(r Row) int { return r.OfficialRank }), collect(b.Rows, func(r Row) int { return r.Rank })
-	b.WhatIf = &WhatIf{changes, stats.Tau(before, after), b.options.Deadline, b.options.Prevalence}
+	b.WhatIf = &WhatIf{changes, stats.Tau(before, after), b.options.Deadline}
 	return nil
 }
 
 // changedValues describes the options that give a measure another value under the same name.
-func (b *Board) changedValues(official metrics.Params) []string {
-	var changes []string
+func (b *Board) changedValues(official metrics.Params) (changes []string) {
 	if b.Params.P != official.P {
 		changes = append(changes, fmt.Sprintf("p = %g", b.Params.P))
 	}
@@ -70,9 +70,7 @@ func (b *Board) changedValues(official metrics.Params) []string {
 	return changes
 }
 
-func list(numbers []int) string {
-	return strings.ReplaceAll(strings.Trim(fmt.Sprint(numbers), "[]"), " ", ", ")
-}
+func list(numbers []int) string { return strings.Join(collect(numbers, strconv.Itoa), ", ") }
 
 // findPareto weighs accuracy against speed: that of the alerts or, where there are none, that of the
 // replay, if every run's was recorded.

@@ -93,10 +93,10 @@ func TestOverlapCachedCostsAndTrainingAreShownInEveryFormat(t *testing.T) {
 	leaky, honest := oneAlert("leaky", 1), oneAlert("honest", 2)
 	leaky.Overlap, leaky.TrainedOn, leaky.Training, leaky.Replay = 2, 486, result.Cost{Wall: 3, Cached: true}, result.Cost{Wall: 4}
 	notes := []string{"was trained or tuned on 2 of the board", "A cached cost is too low"}
-	plain := append(notes, "leaky (overlap)", "3.00 s (cached)", "Trained on", "486")
+	plain := append(notes, "leaky (overlap)", "3.00 s (cached)", "Trained on 486 subjects")
 	want := map[render.Format][]string{
 		render.Terminal: plain, render.Markdown: plain, render.LaTeX: plain,
-		render.HTML: append(notes, `leaky <mark class="overlap">`, `3.00 s <mark class="cached">`, "Trained on", ">486<"),
+		render.HTML: append(notes, `leaky <mark class="overlap">`, `3.00 s <mark class="cached">`, "Trained on 486 subjects"),
 		render.JSON: append(notes, `"overlap": 2`, `"trained_on": 486`, `"cached": true`),
 		render.CSV:  {",trained_on,overlap,cached test,1,leaky,", ",486,2,true test,2,honest,", ",,,false"},
 	}

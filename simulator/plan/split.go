@@ -96,6 +96,19 @@ func Parts(c *campaign.Campaign) (parts []*Set, _ error) {
 	return parts, nil
 }
 
+// Held gives the subjects of a campaign's validation board, or nil if it has none.
+func Held(c *campaign.Campaign) (*Set, error) {
+	d, err := Load(c, 0, progress.New(io.Discard))
+	if err != nil {
+		return nil, err
+	}
+	splits, err := d.splits(c)
+	if err != nil {
+		return nil, err
+	}
+	return splits[0].held, nil
+}
+
 func (d *Data) size() int {
 	if d.Train == nil {
 		return 0

@@ -50,7 +50,7 @@ var latexSigns = strings.NewReplacer(
 	`\`, `\textbackslash{}`, "{", `\{`, "}", `\}`, "&", `\&`, "%", `\%`, "$", `\$`, "#", `\#`, "_", `\_`,
 	"~", `\textasciitilde{}`, "^", `\textasciicircum{}`, "<", `\textless{}`, ">", `\textgreater{}`,
 	"|", `\textbar{}`, "`", `\textasciigrave{}`, "[", "{[}", "]", "{]}", "*", "{*}", "--", "-{}-{}",
-	"–", "--", "↑", `$\uparrow$`, "↓", `$\downarrow$`, "τ", `$\tau$`,
+	"–", "--", "↑", `$\uparrow$`, "↓", `$\downarrow$`, "τ", `$\tau$`, "±", `$\pm$`,
 )
 
 func escapeLaTeX(text string) string { return latexSigns.Replace(Visible(text)) }

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"earlymark/harness/collection"
+	"earlymark/simulator/leaderboard"
 	"earlymark/simulator/render"
 )
 
@@ -47,6 +48,7 @@ func (s *section) study(opt Options) {
 	if posts != nil && rounds {
 		s.Chosen += " The marked post is that of the alert, or the one that came nearest to it."
 	}
+	s.Chosen = strings.Join(append([]string{s.Chosen}, leaderboard.SeedShown(s.Featured...)...), " ")
 	for _, r := range s.Featured {
 		look, cases := study{Run: r.Label(), Colour: s.Colour(r.Name)}, s.Cases(r, subjects)
 		switch f := s.Trajectories(r, cases); {

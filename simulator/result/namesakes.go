@@ -12,7 +12,7 @@ import (
 func (e Entry) Outcome() []any {
 	outcome := []any{e.Name, e.Team, e.Error, e.Schedule, e.Overlap, e.Training.Unconfined || e.Replay.Unconfined}
 	for _, r := range e.Repeats {
-		outcome = append(outcome, r.Provenance.Seed, r.TraceKey, r.Outcome())
+		outcome = append(outcome, r.Seed, r.TraceKey, r.Outcome())
 	}
 	return outcome
 }

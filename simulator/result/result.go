@@ -4,6 +4,7 @@ package result
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"earlymark/harness/collection"
@@ -92,6 +93,8 @@ type Entry struct {
 	TrainedOn int `json:"trained_on,omitempty"`
 	// Overlap is how many of the board's subjects the run was trained or tuned on, where the user allowed that.
 	Overlap int `json:"overlap,omitempty"`
+	// Seed is the campaign's seed for this entry, which its plugin's need not be.
+	Seed int64 `json:"seed,omitempty"`
 	// Repeats are the run under the campaign's further seeds. The entry itself is under the first.
 	Repeats []Entry `json:"repeats,omitempty"`
 }
@@ -112,6 +115,16 @@ func Replicated(entries []Entry) Entry {
 		entries[0].Repeats = entries[1:]
 	}
 	return entries[0]
+}
+
+// Stem is a run's name without the slash and the value that each axis adds.
+func (e Entry) Stem() string {
+	parts := strings.Split(e.Name, "/")
+	kept := len(parts)
+	for _, a := range e.Axes {
+		kept -= 1 + strings.Count(a.Value, "/")
+	}
+	return strings.Join(parts[:max(1, kept)], "/")
 }
 
 // An Axis is one of the settings that a campaign crosses, such as "options.concat" = "concat1".
@@ -139,4 +152,10 @@ func (c Cost) Plus(d Cost) Cost {
 		Wall: c.Wall + d.Wall, CPU: c.CPU + d.CPU, PeakMemory: max(c.PeakMemory, d.PeakMemory),
 		Unconfined: c.Unconfined || d.Unconfined, Cached: c.Cached || d.Cached, ScoredPosts: c.ScoredPosts + d.ScoredPosts,
 	}
+}
+
+// Per is the mean of n pieces of work, given their sum. The peak of memory stays the highest.
+func (c Cost) Per(n int) Cost {
+	c.Wall, c.CPU, c.ScoredPosts = c.Wall/float64(n), c.CPU/float64(n), c.ScoredPosts/n
+	return c
 }

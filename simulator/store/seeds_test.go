@@ -17,7 +17,7 @@ func seeded(alerts ...int) result.Board {
 	var seeds []result.Entry
 	for i, alert := range alerts {
 		scores := &trace.Trace{Subjects: []trace.History{{Alert: alert}}, Rounds: 9, Finished: true}
-		seeds = append(seeds, result.Entry{Name: "run", Trace: scores, Provenance: result.Provenance{Seed: int64(i + 1)}})
+		seeds = append(seeds, result.Entry{Name: "run", Trace: scores, Seed: int64(i + 1)})
 	}
 	return result.Board{Name: "test", Task: task.Early, Truth: collection.Truth{IDs: []string{"a"}}, Runs: []result.Entry{result.Replicated(seeds)}}
 }
@@ -29,8 +29,8 @@ func wantAlerts(t *testing.T, dir string, alerts ...int) result.Board {
 		t.Fatal(boards, err)
 	}
 	for i, e := range boards[0].Runs[0].All() {
-		if e.Trace.Subjects[0].Alert != alerts[i] || e.Provenance.Seed != int64(i+1) {
-			t.Errorf("seed %d has %v", e.Provenance.Seed, e.Trace)
+		if e.Trace.Subjects[0].Alert != alerts[i] || e.Seed != int64(i+1) {
+			t.Errorf("seed %d has %v", e.Seed, e.Trace)
 		}
 	}
 	return boards[0]

@@ -50,7 +50,7 @@ func (s *Store) writeSubmissions(before []result.Board, b result.Board) (notes [
 		}
 		note := fmt.Sprintf("run %q: its answers on %q are in %s", e.Name, b.Name, path(e))
 		if e.Repeats != nil {
-			note += fmt.Sprintf("; they are those of seed %d, and `export --seed` gives the others", e.Provenance.Seed)
+			note += fmt.Sprintf("; they are those of seed %d, and `export --seed` gives the others", e.Seed)
 		}
 		notes = append(notes, note)
 	}

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"earlymark/harness/metrics"
 )
 
@@ -33,14 +35,9 @@ func Ranks(values []float64, m metrics.Measure) []int {
 
 // Stability turns each run's bootstrap values into the share of draws in which it has each rank.
 func Stability(draws [][]float64, m metrics.Measure) [][]float64 {
-	shares, values := make([][]float64, len(draws)), make([]float64, len(draws))
-	for run := range shares {
-		shares[run] = make([]float64, len(draws))
-	}
+	shares := lo.Times(len(draws), func(int) []float64 { return make([]float64, len(draws)) })
 	for draw := range draws[0] {
-		for run := range draws {
-			values[run] = draws[run][draw]
-		}
+		values := lo.Map(draws, func(values []float64, _ int) float64 { return values[draw] })
 		for run, rank := range Ranks(values, m) {
 			shares[run][rank-1]++
 		}
@@ -55,10 +52,7 @@ func Stability(draws [][]float64, m metrics.Measure) [][]float64 {
 
 // Holm adjusts p-values so that those at or below a level can all be believed at that level.
 func Holm(p []float64) []float64 {
-	order := make([]int, len(p))
-	for i := range order {
-		order[i] = i
-	}
+	order := lo.Range(len(p))
 	slices.SortFunc(order, func(a, b int) int { return cmp.Compare(p[a], p[b]) })
 	adjusted, highest := make([]float64, len(p)), 0.0
 	for before, i := range order {

@@ -7,6 +7,16 @@
 // change a run's interval or a pair's p-value.
 package stats
 
+import (
+	"encoding/binary"
+	"math/rand/v2"
+
+	"github.com/samber/lo"
+	"github.com/samber/lo/parallel"
+
+	"earlymark/harness/metrics"
+)
+
 // Alpha is the level of every test, and one minus the coverage of every interval.
 const Alpha = 0.05
 
@@ -53,3 +63,47 @@ type Run struct {
 
 // An Entrant is a run, or several replicates of one on the same subjects. Its measure is their mean.
 type Entrant []Run
+
+// Bootstrap gives each entrant's value of each measure on [Draws] samples of the subjects, drawn
+// with replacement within each label: values[entrant][measure][draw].
+func (s Study) Bootstrap(entrants []Entrant, measures []metrics.Measure) [][][]float64 {
+	return s.bootstrap(entrants, measures, Draws)
+}
+
+// block is the number of draws that share a generator, and the unit of work of a thread.
+const block = 250
+
+func (s Study) bootstrap(entrants []Entrant, measures []metrics.Measure, draws int) [][][]float64 {
+	pool := s.newPool()
+	values, summaries := make([][][]float64, len(entrants)), make([][]summary, len(entrants))
+	parallel.ForEach(entrants, func(entrant Entrant, e int) {
+		values[e] = lo.Times(len(measures), func(int) []float64 { return make([]float64, draws) })
+		summaries[e] = lo.Map(entrant, func(run Run, _ int) summary { return pool.summarise(run, measures) })
+	})
+	parallel.ForEach(lo.Range(draws/block), func(b, _ int) {
+		random, drawn := s.generator(b), pool.newSample()
+		for draw := b * block; draw < (b+1)*block; draw++ {
+			pool.draw(drawn, random, draw%2 == 0)
+			for e, replicates := range summaries {
+				for before, replicate := range replicates {
+					replicate.load(drawn)
+					for i := range measures {
+						mean := &values[e][i][draw] // a running mean of equal values is exact
+						*mean += (drawn.value(&measures[i]) - *mean) / float64(before+1)
+					}
+				}
+			}
+		}
+	})
+	return values
+}
+
+// generator starts a block's random numbers. ChaCha8 spreads the seeds, since neighbouring ones
+// would give PCG related streams.
+func (s Study) generator(block int) *rand.PCG {
+	var key [32]byte
+	binary.LittleEndian.PutUint64(key[0:], uint64(s.Seed))
+	binary.LittleEndian.PutUint64(key[8:], uint64(block))
+	seeds := rand.NewChaCha8(key)
+	return rand.NewPCG(seeds.Uint64(), seeds.Uint64())
+}

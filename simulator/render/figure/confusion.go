@@ -31,7 +31,7 @@ func (s Scene) confusion() *Figure {
 		header, matrix.y = small.turned(), 16+small.width(answers...)
 	}
 	f := &Figure{
-		Name: "confusion", Title: "Confusion", Width: max(narrowWidth, width*float64(columns)),
+		Name: "confusion", Title: "Confusion", Width: max(narrowWidth, width*float64(columns)), traced: s.Featured,
 		Caption: "Rows are the truth and columns are the run's answers. Cells give counts, and are shaded by their share of the row.",
 	}
 	for n, r := range s.Featured {

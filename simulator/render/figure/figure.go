@@ -27,6 +27,8 @@ type Figure struct {
 	marks []any
 	// keysEnd is where the legend's last line ends, or 0 without a legend.
 	keysEnd float64
+	// traced are the runs whose single answers or schedules it shows, and so only under one seed.
+	traced []leaderboard.Row
 }
 
 // A Scene is a board and the few runs that its figures single out.
@@ -51,13 +53,17 @@ func (s Scene) Figures() (figures []*Figure) {
 	return figures
 }
 
-// stamped writes changed rules into a figure, whose file may travel without the page.
+// stamped writes changed rules, and the one seed that it shows, into a figure, whose file may travel without the page.
 func (s Scene) stamped(f *Figure) *Figure {
+	stamps := leaderboard.SeedShown(f.traced...)
 	if s.WhatIf != nil {
-		f.keysEnd = f.Width // on a line of their own
 		for _, change := range s.WhatIf.Changes {
-			f.draw(style{colour: orange}, f.key(body.fit("What if: "+change, f.Width-20), 1).around(1.5, 10).outline())
+			stamps = append(stamps, "What if: "+change)
 		}
+	}
+	f.keysEnd = f.Width // on a line of their own
+	for _, stamp := range stamps {
+		f.draw(style{colour: orange}, f.key(body.fit(stamp, f.Width-20), 1).around(1.5, 10).outline())
 	}
 	return f
 }

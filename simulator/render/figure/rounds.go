@@ -29,7 +29,7 @@ func (s Scene) rounds() *Figure {
 		side("False alarms", len(s.Truth.Labels)-s.Positives(), "negatives", valueAxis(5, alarms...)),
 	}
 	f := &Figure{
-		Name: "rounds", Title: "Alerts by round", Width: fullWidth,
+		Name: "rounds", Title: "Alerts by round", Width: fullWidth, traced: s.Rows,
 		Caption: "The share of the positive and of the negative subjects on which each run has alerted so far. " +
 			"A line ends at the run's last round.",
 	}

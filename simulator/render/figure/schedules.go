@@ -52,7 +52,7 @@ func (s Scene) schedules() *Figure {
 		return nil
 	}
 	f := &Figure{
-		Name: "schedules", Title: "Threshold schedules", Width: fullWidth,
+		Name: "schedules", Title: "Threshold schedules", Width: fullWidth, traced: slices.Concat(groups...),
 		Caption: "A run alerts in the first round in which its score, or the signal made from its scores, reaches the line. " +
 			"Runs that share their scores share a panel; a line starts late where the run waits.",
 	}
@@ -66,7 +66,7 @@ func (s Scene) schedules() *Figure {
 			p.curve(s.line(r), counting(shown), thresholds(r.Schedule, shown))
 		}
 	}
-	s.runKeys(f, slices.Concat(groups...))
+	s.runKeys(f, f.traced)
 	return f
 }
 

@@ -29,7 +29,7 @@ func (s Scene) Trajectories(r leaderboard.Row, cases []Case) *Figure {
 	}
 	f := &Figure{
 		Name: "trajectories-" + store.FileName(r.Name), Title: "Score trajectories", Width: fullWidth,
-		Caption: "Scoring goes on after an alert, which is final.",
+		Caption: "Scoring goes on after an alert, which is final.", traced: []leaderboard.Row{r},
 	}
 	columns, height := min(len(cases), casesOfAKind), 112.0
 	if len(cases) == 1 {
@@ -44,6 +44,8 @@ func (s Scene) Trajectories(r leaderboard.Row, cases []Case) *Figure {
 	f.lineKey(strings.ToLower(signalName(r))+" of "+body.label(r.Label(), 190, s.names()...), signalLine)
 	if ruled(r) {
 		f.lineKey("threshold", thresholdLine)
+	} else if r.Schedule == nil && r.Provenance.Tuning != nil {
+		f.Caption += " Each part of the subjects has a schedule of its own, so there is no one threshold to draw."
 	} else {
 		f.Caption += " The run made its own decisions, so there is no threshold to draw."
 	}
