@@ -54,11 +54,8 @@ const (
 	AllowOverlap  = "allow"
 )
 
-// The limits on seeds and folds.
-const (
-	maxSeeds = 100
-	maxFolds = 100
-)
+// The limits on seeds, on folds, and on a file's bytes.
+const maxSeeds, maxFolds, maxFile = 100, 100, 1 << 20
 
 // AllSeeds lists the seeds that the campaign runs under.
 func (c *Campaign) AllSeeds() []int64 {
@@ -67,9 +64,6 @@ func (c *Campaign) AllSeeds() []int64 {
 	}
 	return c.Seeds
 }
-
-// maxFile is the limit on a campaign file, in bytes.
-const maxFile = 1 << 20
 
 // Read reads a campaign file.
 func Read(path string) (*Campaign, error) {
@@ -112,10 +106,12 @@ func (c *Campaign) read(top *section, order crossOrder) error {
 	if err := top.done(); err != nil {
 		return err
 	}
-	if err := c.readParams(rules); err != nil {
-		return fmt.Errorf("[metrics]: %w", err)
+	top.within("[metrics]", rules, c.readParams)
+	c.Trains, c.Tests = c.readSets(top, "[train]", "train", trains...), c.readSets(top, "[[test]]", "test", tests...)
+	if validation != nil {
+		c.Validation = &c.readSets(top, "[validation]", "validation", validation)[0]
 	}
-	if err := cmp.Or(c.readSets(trains, validation, tests), c.checkSplits(top)); err != nil {
+	if err := cmp.Or(top.err, c.checkSplits(top)); err != nil {
 		return err
 	}
 	if err := c.readRuns(runs, order); err != nil {
@@ -134,10 +130,11 @@ func (c *Campaign) read(top *section, order crossOrder) error {
 func (c *Campaign) checkSplits(top *section) error {
 	holdout := top.has("holdout") && c.Holdout > 0
 	grouped := slices.ContainsFunc(c.Trains, func(set Set) bool { return set.Groups != "" })
+	distinct := len(slices.Compact(slices.Sorted(slices.Values(c.Seeds))))
 	switch {
 	case top.has("seeds") && top.has("seed"):
 		return errors.New("has both seed and seeds; remove one")
-	case top.has("seeds") && (len(c.Seeds) == 0 || len(c.Seeds) > maxSeeds || len(slices.Compact(slices.Sorted(slices.Values(c.Seeds)))) < len(c.Seeds)):
+	case top.has("seeds") && (distinct == 0 || distinct > maxSeeds || distinct < len(c.Seeds)):
 		return fmt.Errorf("seeds must list from 1 to %d different numbers", maxSeeds)
 	case top.has("folds") && (c.Folds < 2 || c.Folds > maxFolds):
 		return fmt.Errorf("folds must be from 2 to %d", maxFolds)
@@ -157,8 +154,7 @@ func (c *Campaign) checkSplits(top *section) error {
 	return nil
 }
 
-func (c *Campaign) readParams(table map[string]any) error {
-	s := newSection(table)
+func (c *Campaign) readParams(s *section) {
 	c.Params = metrics.Official()
 	c.Params.O = s.wholes("o", c.Params.O)
 	c.Params.P = s.number("p", c.Params.P)
@@ -166,7 +162,7 @@ func (c *Campaign) readParams(table map[string]any) error {
 		c.Params.FalseAlarmCost = new(s.number("false_positive_cost", 0))
 	}
 	c.Params.Checkpoints = s.wholes("checkpoints", c.Params.Checkpoints)
-	return errors.Join(s.done(), c.Params.Check())
+	s.err = cmp.Or(s.err, c.Params.Check())
 }
 
 // Board is an empty board under the campaign's rules.
@@ -201,6 +197,8 @@ func (c *Campaign) Keep(names []string) error {
 			return c.Errorf("has no run %q (it has: %s)", name, textfile.Some(c.Names))
 		}
 	}
-	c.Runs = slices.DeleteFunc(slices.Clone(c.Runs), func(run Run) bool { return !slices.Contains(names, run.Name) && !slices.Contains(names, run.group) })
+	c.Runs = slices.DeleteFunc(slices.Clone(c.Runs), func(run Run) bool {
+		return !slices.Contains(names, run.Name) && !slices.Contains(names, run.group)
+	})
 	return nil
 }

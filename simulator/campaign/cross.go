@@ -25,12 +25,7 @@ type crossing struct {
 	values []any
 }
 
-func (o crossOrder) of(run int) []toml.Key {
-	if run < len(o) {
-		return o[run]
-	}
-	return nil
-}
+var errTooManyRuns = fmt.Errorf("the campaign is over the limit of %d runs", maxRuns)
 
 // cross spells out every combination of a run's crossed lists, the last one turning fastest.
 func cross(run *section, order []toml.Key, room int) ([]variant, error) {
@@ -45,12 +40,12 @@ func cross(run *section, order []toml.Key, room int) ([]variant, error) {
 
 	variants := []variant{{table: run.values}}
 	for _, c := range crossings {
-		if c.path[0] = plainKey(c.path[0]); c.path[0] == "name" || c.path[0] == "cross" {
+		c.path[0] = plainKey(c.path[0])
+		if c.path[0] == "name" || c.path[0] == "cross" {
 			return nil, fmt.Errorf("cross: %s cannot be crossed", c.path[0])
 		}
 		if len(variants)*len(c.values) > room {
-			room = 0
-			break
+			return nil, errTooManyRuns
 		}
 		var next []variant
 		for _, v := range variants {
@@ -65,7 +60,7 @@ func cross(run *section, order []toml.Key, room int) ([]variant, error) {
 		variants = next
 	}
 	if room < 1 {
-		return nil, fmt.Errorf("the campaign is over the limit of %d runs", maxRuns)
+		return nil, errTooManyRuns
 	}
 	return variants, nil
 }

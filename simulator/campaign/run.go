@@ -72,7 +72,7 @@ func (c *Campaign) readRuns(tables []map[string]any, order crossOrder) error {
 		if name == "" {
 			return fmt.Errorf("[[run]] number %d needs a name", i+1)
 		}
-		variants, err := cross(s, order.of(i), maxRuns-len(c.Runs))
+		variants, err := cross(s, order[i], maxRuns-len(c.Runs))
 		if err != nil {
 			return fmt.Errorf("run %q: %w", name, err)
 		}

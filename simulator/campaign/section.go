@@ -45,14 +45,30 @@ func (s *section) has(key string) bool {
 // done reports an unknown key first, since a misspelt one causes other faults.
 func (s *section) done() error {
 	for _, key := range slices.Sorted(maps.Keys(s.values)) {
-		if !slices.Contains(s.known, key) && slices.Contains([]string{"task", "rank_by", "holdout", "folds", "seeds", "overlap", "tune_on", "classes", "organiser_token"}, key) {
+		switch {
+		case slices.Contains(s.known, key):
+		case slices.Contains(topKeys, key):
 			return fmt.Errorf("%s belongs at the top of the file, above the first [table]", key)
-		}
-		if !slices.Contains(s.known, key) {
+		default:
 			return fmt.Errorf("unknown key %q (the keys here are: %s)", key, strings.Join(s.known, ", "))
 		}
 	}
 	return s.err
+}
+
+var topKeys = []string{"task", "rank_by", "holdout", "folds", "seeds", "overlap", "tune_on", "classes", "organiser_token"}
+
+// within reads a table inside a section, and passes its first fault on under a heading.
+func (s *section) within(heading string, table map[string]any, read func(*section)) {
+	inner := newSection(table)
+	read(inner)
+	s.check(heading, inner.done())
+}
+
+func (s *section) check(heading string, err error) {
+	if err != nil {
+		s.failf("%s: %w", heading, err)
+	}
 }
 
 // one reads a key's value with a conversion; want says in words what that takes.

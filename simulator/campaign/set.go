@@ -2,7 +2,6 @@ package campaign
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -66,44 +65,25 @@ func (c *Campaign) CheckRounds() error {
 	return nil
 }
 
-func (c *Campaign) readSets(trains []map[string]any, validation map[string]any, tests []map[string]any) (err error) {
-	for i, table := range trains {
-		name := "train"
-		if len(trains) > 1 {
-			name = fmt.Sprint("train", i+1)
+// readSets reads the sets of one kind: "train", "validation" or "test".
+func (c *Campaign) readSets(top *section, heading, kind string, tables ...map[string]any) []Set {
+	var sets []Set
+	for i, table := range tables {
+		set := Set{Name: kind}
+		if kind == "train" && len(tables) > 1 {
+			set.Name = fmt.Sprint(kind, i+1)
 		}
-		set, err := c.readSet(name, table)
-		if err != nil {
-			return fmt.Errorf("[train]: %w", err)
+		top.within(heading, table, func(s *section) { c.readSet(s, kind, &set) })
+		if slices.ContainsFunc(sets, func(other Set) bool { return other.Name == set.Name }) {
+			top.failf("two %s sets are named %q; give each a name of its own", kind, set.Name)
 		}
-		c.Trains = append(c.Trains, *set)
+		sets = append(sets, set)
 	}
-	if c.Validation, err = c.readSet("validation", validation); err != nil {
-		return fmt.Errorf("[validation]: %w", err)
-	}
-	for _, table := range tests {
-		set, err := c.readSet("test", table)
-		if err != nil {
-			return fmt.Errorf("[[test]]: %w", err)
-		}
-		c.Tests = append(c.Tests, *set)
-	}
-	for kind, sets := range map[string][]Set{"training": c.Trains, "test": c.Tests} {
-		for i, set := range sets {
-			if slices.ContainsFunc(sets[:i], func(other Set) bool { return other.Name == set.Name }) {
-				return fmt.Errorf("two %s sets are named %q; give each a name of its own", kind, set.Name)
-			}
-		}
-	}
-	return nil
+	return sets
 }
 
-func (c *Campaign) readSet(name string, table map[string]any) (*Set, error) {
-	if table == nil {
-		return nil, nil
-	}
-	s := newSection(table)
-	set := &Set{Name: cmp.Or(s.text("name", ""), name)}
+func (c *Campaign) readSet(s *section, kind string, set *Set) {
+	set.Name = cmp.Or(s.text("name", ""), set.Name)
 	for _, path := range s.texts("posts") {
 		set.Source.Posts = append(set.Source.Posts, c.resolve(s, path))
 	}
@@ -112,40 +92,32 @@ func (c *Campaign) readSet(name string, table map[string]any) (*Set, error) {
 	set.Source.Labels.Column, set.Source.Labels.Columns = s.text("label", ""), readColumns(s, "truth_columns")
 	set.Source.Columns = readColumns(s, "columns")
 	set.Source.Skip = s.texts("skip")
-	if strings.HasPrefix(name, "train") {
+	if kind == "train" {
 		set.Groups = c.resolve(s, s.text("groups", ""))
 	}
-	generate := s.table("synth")
-	switch err := s.done(); {
-	case err != nil:
-		return nil, err
+	switch generate := s.table("synth"); {
 	case generate == nil && (len(set.Source.Posts) == 0 || slices.Contains(set.Source.Posts, "")):
-		return nil, errors.New("posts is missing: a file, a folder, or a list of either")
+		s.failf("posts is missing: a file, a folder, or a list of either")
 	case generate == nil:
-		return set, nil
 	case set.Source.Posts != nil || set.Source.Truth != "" || set.Source.Skip != nil || !c.Task.Rounds:
-		return nil, errors.New("synth makes the posts and labels of an early-detection set, and goes with no key but name")
+		s.failf("synth makes the posts and labels of an early-detection set, and goes with no key but name")
+	default:
+		o := synth.Usual()
+		s.within("synth", generate, func(g *section) {
+			o.Subjects, o.MaxPosts = int(g.whole("subjects", int64(o.Subjects))), int(g.whole("max_posts", int64(o.MaxPosts)))
+			o.Positives, o.Seed = g.share("positives", o.Positives), g.whole("seed", o.Seed)
+		})
+		s.check("synth", o.Check())
+		set.Synth = &o
 	}
-	g, usual := newSection(generate), synth.Usual()
-	set.Synth = &synth.Options{
-		Subjects: int(g.whole("subjects", int64(usual.Subjects))), MaxPosts: int(g.whole("max_posts", int64(usual.MaxPosts))),
-		Positives: g.share("positives", usual.Positives), Seed: g.whole("seed", usual.Seed),
-	}
-	if err := cmp.Or(g.done(), set.Synth.Check()); err != nil {
-		return nil, fmt.Errorf("synth: %w", err)
-	}
-	return set, nil
 }
 
-func readColumns(s *section, key string) table.Columns {
-	given := newSection(s.table(key))
-	var columns table.Columns
-	for field := range given.values {
-		columns.Give(field, given.text(field, ""))
-	}
-	if given.err != nil {
-		s.failf("%s: %w", key, given.err)
-	}
+func readColumns(s *section, key string) (columns table.Columns) {
+	s.within(key, s.table(key), func(given *section) {
+		for field := range given.values {
+			columns.Give(field, given.text(field, ""))
+		}
+	})
 	return columns
 }
 

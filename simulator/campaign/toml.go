@@ -17,8 +17,8 @@ const maxNesting = 50
 // inert matches comments and strings, whose brackets and dots are only text.
 var inert = regexp.MustCompile(`#.*|(?s:"""(?:\\.|[^\\])*?"{3,5}|'''.*?'{3,5})|"(?:\\.|[^"\\\n])*"|'[^'\n]*'`)
 
-// crossOrder lists, for each [[run]], the keys under its cross in the order written.
-type crossOrder [][]toml.Key
+// crossOrder lists, for each [[run]] by its place, the keys under its cross in the order written.
+type crossOrder map[int][]toml.Key
 
 func decode(path, text string) (map[string]any, crossOrder, error) {
 	if tooDeep(text) {
@@ -32,14 +32,14 @@ func decode(path, text string) (map[string]any, crossOrder, error) {
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", path, err)
 	}
-	var order crossOrder
+	order, run := crossOrder{}, -1
 	for _, key := range meta.Keys() {
 		switch {
 		case !strings.EqualFold(key[0], "run"):
 		case len(key) == 1:
-			order = append(order, nil)
-		case len(key) > 2 && strings.EqualFold(key[1], "cross") && len(order) > 0:
-			order[len(order)-1] = append(order[len(order)-1], key[2:])
+			run++
+		case len(key) > 2 && strings.EqualFold(key[1], "cross"):
+			order[run] = append(order[run], key[2:])
 		}
 	}
 	return top, order, nil

@@ -6,7 +6,6 @@
 package slurm
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -107,7 +106,7 @@ func (q Queue) filter() []string {
 func call(ctx context.Context, input, program string, args ...string) (string, error) {
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Env = slices.DeleteFunc(os.Environ(), unwantedDefault.MatchString)
-	var complaint bytes.Buffer
+	var complaint strings.Builder
 	cmd.Stdin, cmd.Stderr = strings.NewReader(input), &complaint
 	output, err := cmd.Output()
 	switch {

@@ -76,25 +76,26 @@ func (s *Store) current() ([]result.Board, error) {
 	if err != nil {
 		return nil, err
 	}
-	holds, err := s.readHoldings()
+	holds, err := readAll[holding](filepath.Join(s.Dir, "campaigns"))
 	if err != nil {
 		return nil, err
 	}
-	var live, dropped, boards []result.Board
+	var live, dropped []result.Board
 	slices.SortStableFunc(stored, func(x, y result.Board) int { return y.Saved.Compare(x.Saved) })
 	for _, b := range stored {
-		if b = holds.divide(b); b.Dropped {
+		if b = divide(b, holds); b.Dropped {
 			dropped = append(dropped, b)
 		} else if i := slices.IndexFunc(live, func(later result.Board) bool { return alike(later, b) }); i >= 0 {
 			into := &live[i]
-			into.Runs, into.Earlier, into.Posts = append(into.Runs, b.Runs...), append(into.Earlier, b.Earlier...), cmp.Or(into.Posts, b.Posts)
+			into.Runs, into.Earlier = append(into.Runs, b.Runs...), append(into.Earlier, b.Earlier...)
+			into.Posts = cmp.Or(into.Posts, b.Posts)
 		} else {
 			live = append(live, b)
 		}
 	}
-	for _, b := range append(live, dropped...) {
-		b.Runs, b.Earlier = latest(b)
-		boards = append(boards, b)
+	boards := append(live, dropped...)
+	for i, b := range boards {
+		boards[i].Runs, boards[i].Earlier = latest(b)
 	}
 	slices.SortStableFunc(boards, func(x, y result.Board) int { return cmp.Compare(x.Name, y.Name) })
 	return boards, nil

@@ -3,11 +3,10 @@ package store
 import (
 	"crypto/rand"
 	"encoding/json"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
+	"time"
 
 	"earlymark/simulator/result"
 )
@@ -31,24 +30,27 @@ func (s *Store) draftPrefix(model bool, key string) string {
 	return s.TracePath(key) + ".partial-"
 }
 
-func drafts(prefix string) (found []fs.FileInfo) {
-	entries, _ := os.ReadDir(filepath.Dir(prefix))
+// withPrefix lists the paths that begin alike, in one folder.
+func withPrefix(prefix string) (paths []string) {
+	dir, start := filepath.Split(prefix)
+	entries, _ := os.ReadDir(dir)
 	for _, entry := range entries {
-		if strings.HasPrefix(entry.Name(), filepath.Base(prefix)) && filepath.Ext(entry.Name()) != ".cost" {
-			if info, err := entry.Info(); err == nil {
-				found = append(found, info)
-			}
+		if strings.HasPrefix(entry.Name(), start) {
+			paths = append(paths, dir+entry.Name())
 		}
 	}
-	return found
+	return paths
 }
 
 // LatestDraft finds the last attempt at a key under a stamp. Its Path is empty if there is none.
 func (s *Store) LatestDraft(model bool, key, stamp string) (d Draft) {
-	prefix := s.draftPrefix(model, key) + stamp
-	if earlier := drafts(prefix); earlier != nil {
-		latest := slices.MaxFunc(earlier, func(a, b fs.FileInfo) int { return a.ModTime().Compare(b.ModTime()) })
-		d.Path = filepath.Join(filepath.Dir(prefix), latest.Name())
+	var latest time.Time
+	for _, path := range withPrefix(s.draftPrefix(model, key) + stamp) {
+		if info, err := os.Lstat(path); err == nil && filepath.Ext(path) != ".cost" && info.ModTime().After(latest) {
+			d.Path, latest = path, info.ModTime()
+		}
+	}
+	if d.Path != "" {
 		text, _ := os.ReadFile(d.Path + ".cost")
 		_ = json.Unmarshal(text, &d.Cost) // an attempt that has none had hardly begun
 	}
@@ -106,10 +108,8 @@ func (s *Store) dropDrafts(key, but string) {
 
 // removeAll removes the paths with one prefix and without another. One that stays costs only room.
 func removeAll(prefix, but string) {
-	entries, _ := os.ReadDir(filepath.Dir(prefix))
-	for _, entry := range entries {
-		path := filepath.Join(filepath.Dir(prefix), entry.Name())
-		if strings.HasPrefix(path, prefix) && (but == "" || !strings.HasPrefix(path, but)) {
+	for _, path := range withPrefix(prefix) {
+		if but == "" || !strings.HasPrefix(path, but) {
 			_ = os.RemoveAll(path)
 		}
 	}

@@ -75,6 +75,16 @@ func ReadJSON[T any](path string) (T, error) {
 	return file.Value, fmt.Errorf("%s: %w", path, err)
 }
 
+// readAll loads each file of a folder.
+func readAll[T any](dir string) ([]T, error) {
+	paths, err := list(dir)
+	values := make([]T, len(paths))
+	for i := 0; i < len(paths) && err == nil; i++ {
+		values[i], err = ReadJSON[T](paths[i])
+	}
+	return values, err
+}
+
 // SyncDir makes the names in a folder durable, as syncing a file does only its contents.
 func SyncDir(dir string) error {
 	file, err := os.Open(dir)

@@ -7,8 +7,6 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-
-	"github.com/gofrs/flock"
 )
 
 // ErrInUse says that a command is at work in the results folder.
@@ -20,18 +18,6 @@ type Garbage struct {
 	Bytes int64  `json:"bytes"`
 }
 
-func (s *Store) inUse() *flock.Flock {
-	return flock.New(filepath.Join(s.Dir, "locks", "in-use"), flock.SetPermissions(0o666))
-}
-
-// Hold keeps the garbage collector out until release is called. Where the file system has no locks,
-// the collector cannot start either.
-func (s *Store) Hold() (release func()) {
-	lock := s.inUse()
-	_ = lock.RLock()
-	return func() { _ = lock.Unlock() }
-}
-
 // keyed matches the names that the store gives, so that a user's own files are left alone.
 var keyed = regexp.MustCompile(`^\.?([0-9a-f]{32})(\..*)?$`)
 
@@ -41,7 +27,7 @@ func (s *Store) Collect(remove bool) (garbage []Garbage, err error) {
 	if _, err := os.Stat(filepath.Join(s.Dir, "boards")); err != nil {
 		return nil, fmt.Errorf("%s holds no results; name the folder that run, score or serve wrote with --out", s.Dir)
 	}
-	lock := s.inUse()
+	lock := s.lock(inUse)
 	if _, err := Create(s.Dir); err != nil {
 		return nil, err
 	}
@@ -54,11 +40,10 @@ func (s *Store) Collect(remove bool) (garbage []Garbage, err error) {
 		return nil, fmt.Errorf("nothing is removed, since it cannot be known what is in use: %w", err)
 	}
 	for _, folder := range []string{"steps", "traces", "models", "ledgers", "descriptions", "locks"} {
-		entries, _ := os.ReadDir(filepath.Join(s.Dir, folder))
-		for _, entry := range entries {
-			if key := keyed.FindStringSubmatch(entry.Name()); key != nil && !used[key[1]] {
-				path := filepath.Join(s.Dir, folder, entry.Name())
-				if garbage = append(garbage, Garbage{path, size(path)}); remove {
+		for _, path := range withPrefix(filepath.Join(s.Dir, folder) + "/") {
+			if key := keyed.FindStringSubmatch(filepath.Base(path)); key != nil && !used[key[1]] {
+				garbage = append(garbage, Garbage{path, size(path)})
+				if remove {
 					err = errors.Join(err, os.RemoveAll(path))
 				}
 			}
@@ -73,12 +58,11 @@ func (s *Store) used() (map[string]bool, error) {
 	if err != nil {
 		return nil, err
 	}
-	ledgers, _ := list(filepath.Join(s.Dir, "ledgers"))
-	for _, path := range ledgers {
-		l, err := ReadJSON[Ledger](path)
-		if err != nil {
-			return nil, err
-		}
+	ledgers, err := readAll[Ledger](filepath.Join(s.Dir, "ledgers"))
+	if err != nil {
+		return nil, err
+	}
+	for _, l := range ledgers {
 		used[Key(l.Origin)] = !s.gone(l.Origin)
 		for _, steps := range l.Runs {
 			for _, keys := range steps {

@@ -9,9 +9,24 @@ import (
 	"github.com/gofrs/flock"
 )
 
+func (s *Store) lock(key string) *flock.Flock {
+	return flock.New(filepath.Join(s.Dir, "locks", key), flock.SetPermissions(0o666))
+}
+
+// inUse is the lock that commands share, and that the garbage collector must have alone.
+const inUse = "in-use"
+
+// Hold keeps the garbage collector out until release is called. Where the file system has no locks,
+// the collector cannot start either.
+func (s *Store) Hold() (release func()) {
+	lock := s.lock(inUse)
+	_ = lock.RLock()
+	return func() { _ = lock.Unlock() }
+}
+
 // Lock waits until no other process works on a key. If it has to wait, it calls waiting first.
 func (s *Store) Lock(ctx context.Context, key string, waiting func()) (unlock func(), err error) {
-	lock := flock.New(filepath.Join(s.Dir, "locks", key), flock.SetPermissions(0o666))
+	lock := s.lock(key)
 	locked, err := lock.TryLock()
 	if err == nil && !locked {
 		waiting()

@@ -39,11 +39,11 @@ func (s *Store) PutTrace(t *trace.Trace) (name string, err error) {
 // ReadTrace loads the trace with a name.
 func (s *Store) ReadTrace(name string) (*trace.Trace, error) { return trace.Read(s.TracePath(name)) }
 
-// LoadTraces gives a board's runs their traces. A run whose trace is missing or damaged has failed.
+// LoadTraces gives a board's runs the traces that they lack. A run whose trace is missing or damaged has failed.
 func (s *Store) LoadTraces(b result.Board) {
 	users := map[string][]*result.Entry{}
 	for i, e := range b.Runs {
-		if e.Error == "" {
+		if e.Error == "" && e.Trace == nil {
 			users[e.TraceKey] = append(users[e.TraceKey], &b.Runs[i])
 		}
 		for j, r := range e.Repeats {

@@ -49,8 +49,7 @@ func (s *Store) save(h *holding, boards ...result.Board) (notes []string, err er
 	}
 	if h != nil && err == nil {
 		h.Origin = s.origin(h.Origin)
-		dir := filepath.Join(s.Dir, "campaigns")
-		err = cmp.Or(os.MkdirAll(dir, 0o777), WriteJSON(filepath.Join(dir, Key(h.Origin)+".json"), h))
+		err = s.put("campaigns", Key(h.Origin), h)
 	}
 	if err != nil {
 		return notes, Unwritten(fmt.Errorf("cannot store the results: %w", err))
@@ -93,7 +92,8 @@ func (s *Store) agreeOnRules(b *result.Board, old result.Board) (notes []string)
 	differ := Key(b.Params, b.RankBy) != Key(old.Params, old.RankBy)
 	if b.Posts != "" && old.RulesOf != "" && old.RulesOf != b.RulesOf && !s.gone(old.RulesOf) {
 		if differ {
-			notes = []string{fmt.Sprintf("board %q in %s keeps the rules that came with %s; to store these, name another folder with --out", b.Name, s.Dir, filepath.Base(old.RulesOf))}
+			notes = []string{fmt.Sprintf("board %q in %s keeps the rules that came with %s; to store these, name another folder with --out",
+				b.Name, s.Dir, filepath.Base(old.RulesOf))}
 		}
 		b.Params, b.RankBy, b.Seed, b.RulesOf = old.Params, old.RankBy, old.Seed, old.RulesOf
 		return notes
@@ -167,7 +167,8 @@ func (s *Store) followMove(dir string, stored []result.Entry, e result.Entry) er
 			continue
 		}
 		from := versionPath(dir, old)
-		if old.Origin = e.Origin; version(old) != version(e) {
+		old.Origin = e.Origin
+		if version(old) != version(e) {
 			if err := WriteJSON(versionPath(dir, old), old); err != nil {
 				return err
 			}
@@ -181,7 +182,8 @@ func (s *Store) followMove(dir string, stored []result.Entry, e result.Entry) er
 func (s *Store) changes(before []result.Board, now result.Board) (notes []string) {
 	i := slices.IndexFunc(before, func(old result.Board) bool { return old.Name == now.Name })
 	if i >= 0 && !alike(before[i], now) {
-		notes = append(notes, fmt.Sprintf("%s has an earlier board %q on other posts or labels; it stays, as %q", s.Dir, now.Name, now.Name+"-"+hash(before[i])))
+		notes = append(notes, fmt.Sprintf("%s has an earlier board %q on other posts or labels; it stays, as %q",
+			s.Dir, now.Name, now.Name+"-"+hash(before[i])))
 	} else if i >= 0 {
 		var left []string
 		for _, old := range before[i].Runs {

@@ -3,7 +3,6 @@ package store
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"earlymark/simulator/result"
@@ -16,30 +15,16 @@ type holding struct {
 	Runs   []string `json:"runs"`
 }
 
-// holdings are by origin. Submitted files and the server have none: their runs always stay.
-type holdings map[string]holding
-
-func (s *Store) readHoldings() (holdings, error) {
-	all := holdings{}
-	paths, err := list(filepath.Join(s.Dir, "campaigns"))
-	for _, path := range paths {
-		h, err := ReadJSON[holding](path)
-		if err != nil {
-			return nil, err
-		}
-		all[h.Origin] = h
-	}
-	return all, err
-}
-
 // divide moves to Earlier what the campaigns no longer have, unless they have dropped the whole board.
-func (all holdings) divide(b result.Board) result.Board {
+// Submitted files and the server have no holding: their runs always stay.
+func divide(b result.Board, all []holding) result.Board {
 	id, versions := b.Name+"-"+hash(b), b.Runs
 	b.Runs, b.Dropped = nil, versions != nil
 	for _, e := range versions {
-		h, known := all[e.Origin]
-		hasBoard := !known || slices.Contains(h.Boards, id)
-		if b.Dropped = b.Dropped && !hasBoard; !known || hasBoard && slices.Contains(h.Runs, e.Name) {
+		i := slices.IndexFunc(all, func(h holding) bool { return h.Origin == e.Origin })
+		hasBoard := i < 0 || slices.Contains(all[i].Boards, id)
+		b.Dropped = b.Dropped && !hasBoard
+		if i < 0 || hasBoard && slices.Contains(all[i].Runs, e.Name) {
 			b.Runs = append(b.Runs, e)
 		} else {
 			b.Earlier = append(b.Earlier, e)
