@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"earlymark/harness/collection"
+	"earlymark/harness/submission"
 	"earlymark/harness/textfile"
 	"earlymark/simulator/result"
 	"earlymark/simulator/store"
@@ -26,15 +27,16 @@ type Exporting struct {
 	Truth bool
 	// Nicks names the subjects as the server did to the teams.
 	Nicks bool
-	// Format is "tsv" or "csv". By default it is the usual one for the task.
+	// Format is "tsv", "csv" or, for programs, "jsonl". By default it is the usual one for the task.
 	Format string
 }
 
 // Export writes a file that [Score] reads back: a decision log, a classifier's labels, or a truth.
 func Export(w io.Writer, how Exporting) error {
-	separator, known := map[string]rune{"": 0, "tsv": '\t', "csv": ','}[strings.ToLower(how.Format)]
-	if !known {
-		return fmt.Errorf("the format must be tsv or csv, not %q", how.Format)
+	separator, known := map[string]rune{"": 0, "tsv": '\t', "csv": ',', "jsonl": 0}[strings.ToLower(how.Format)]
+	lines := strings.EqualFold(how.Format, "jsonl")
+	if !known || lines && how.Truth {
+		return fmt.Errorf("the format must be tsv, csv or, for a run, jsonl; not %q", how.Format)
 	}
 	if how.Truth == (how.Run != "") {
 		return errors.New("name a run to export, or else ask for the truth (--truth)")
@@ -57,6 +59,9 @@ func Export(w io.Writer, how Exporting) error {
 		t.Subjects, decided.Alerts = inOrder(t.Subjects, named.places), inOrder(decided.Alerts, named.places)
 	}
 	out := bufio.NewWriterSize(w, 64<<10)
+	if lines {
+		return store.Unwritten(cmp.Or(submission.WriteHistories(out, named.IDs, t, decided.Alerts), out.Flush()))
+	}
 	return store.Unwritten(cmp.Or(b.Task.Write(out, separator, named.IDs, t, decided), out.Flush()))
 }
 

@@ -1,6 +1,7 @@
 package simulator
 
 import (
+	"io"
 	"slices"
 
 	"earlymark/harness/collection"
@@ -15,6 +16,18 @@ type Description struct {
 	All     collection.Summary   `json:"all"`
 	Classes []collection.Summary `json:"classes"`
 	Files   []table.Choice       `json:"files"`
+}
+
+// WritePosts prints the subjects of a campaign's one set as they were read.
+func WritePosts(w io.Writer, c *campaign.Campaign) error {
+	if len(c.Sets()) != 1 {
+		return c.Errorf("has several sets; to print posts, name the files of one")
+	}
+	loaded, err := c.Sets()[0].Load()
+	if err != nil {
+		return err
+	}
+	return loaded.WriteHistories(w)
 }
 
 // Inspect describes each of a campaign's sets, and the parts into which a run divides the training subjects.

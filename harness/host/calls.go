@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"runtime"
+	"slices"
 
 	"earlymark/harness/internal/wire"
 	"earlymark/harness/sdk"
@@ -37,13 +38,13 @@ func (p *Process) Train(ctx context.Context, training sdk.Training) error {
 	if err != nil {
 		return p.explain(err)
 	}
-	first := &wire.Training{Setup: setup}
-	for _, subject := range training.Subjects {
+	first, subjects := &wire.Training{Setup: setup, Validation: uint32(len(training.Validation))}, slices.Concat(training.Subjects, training.Validation)
+	for _, subject := range subjects {
 		first.Labels = append(first.Labels, uint32(subject.Label))
 	}
 	// A failed Send says only that the stream has ended; the next Recv says why.
 	_ = stream.Send(first)
-	for i, subject := range training.Subjects {
+	for i, subject := range subjects {
 		p.log.conceal(subject.Posts)
 		for posts := subject.Posts; len(posts) > 0; {
 			posts = p.columns.fill(posts)
@@ -144,10 +145,10 @@ func (p *Process) encodeSetup(setup sdk.Setup) (*wire.Setup, error) {
 	}
 	cache := p.cache
 	if p.launch.Bundled && cache == "" { // the user has no cache folder that we may write
-		cache = p.box.Scratch
+		cache = p.scratch
 	}
 	return &wire.Setup{
 		Config: config, Seed: setup.Seed, Classes: setup.Classes, Threads: uint32(setup.Threads),
-		ModelDir: p.launch.ModelDir, ScratchDir: p.box.Scratch, CacheDir: cache,
+		ModelDir: p.launch.ModelDir, ScratchDir: p.scratch, CacheDir: cache,
 	}, err
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"math"
 	"slices"
 	"strings"
 
@@ -60,10 +61,13 @@ func (p *Process) Describe(ctx context.Context, config sdk.Config) (Description,
 	if reply.Options != "" && reply.Options != "null" && json.Unmarshal([]byte(reply.Options), &options) != nil {
 		return Description{}, p.fail("the options in the plugin's description are not a JSON object")
 	}
+	if share := reply.ValidationShare; share < 0 || share >= 1 || math.IsNaN(share) {
+		return Description{}, p.fail("the validation share in the plugin's description is %v; it must be below 1, such as 0.1", share)
+	}
 	d := Description{Prepares: reply.Prepares, Description: sdk.Description{
 		Name: printable(reply.Name), Version: printable(reply.Version), Options: options,
 		Trains: reply.Trains, TrainingOptions: reply.TrainingOptions, Independent: reply.Independent, Files: reply.Files,
-		ScoringOptions: reply.ScoringOptions, IgnoresSeed: reply.IgnoresSeed,
+		ScoringOptions: reply.ScoringOptions, IgnoresSeed: reply.IgnoresSeed, ValidationShare: reply.ValidationShare,
 		Schedule: sdk.Schedule{Kind: reply.ScheduleKind, Values: reply.ScheduleValues},
 	}}
 	for name, values := range reply.Grid {

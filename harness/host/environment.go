@@ -40,7 +40,7 @@ func (l Launch) environment() []string {
 	}
 	// A fixed hash seed keeps the order of Python's sets, and so the scores, the same in every process.
 	// uv cannot change an environment that is read-only.
-	env := []string{"PYTHONUNBUFFERED=1", "PYTHONHASHSEED=0", "UV_NO_SYNC=1"}
+	env := []string{"PYTHONUNBUFFERED=1", "PYTHONHASHSEED=0", "UV_NO_SYNC=1", "PYTHONBREAKPOINT=earlymark._debug.stop"}
 	patterns := slices.Concat(harmless, l.Env, l.Secrets)
 	if l.online() {
 		patterns = append(patterns, forNetwork...)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strings"
 	"time"
 	"unicode"
@@ -51,13 +52,21 @@ func (o *overdue) Error() string {
 	return fmt.Sprintf("the plugin did not %s within %v", o.what, o.limit)
 }
 
+var refusedConnection = regexp.MustCompile(`(?i)connection ?refused|ECONNREFUSED|APIConnectionError`)
+
 // fail kills the plugin, so that its log is complete, and reports the cause.
 func (p *Process) fail(format string, args ...any) error {
-	p.box.Stop()
+	if p.box != nil {
+		p.box.Stop()
+	}
 	failure := &Failure{Cause: fmt.Sprintf(format, args...), Log: p.launch.Log}
 	failure.Tail = p.log.end(failure.Cause)
-	if p.box.Confined && !p.launch.Bundled {
-		failure.Advice = printable(p.launch.View.Advice(strings.Join(append(failure.Tail, failure.Cause), "\n")))
+	switch complaint := strings.Join(append(failure.Tail, failure.Cause), "\n"); {
+	case !p.Confined() || p.launch.Bundled:
+	case !p.launch.online() && refusedConnection.MatchString(complaint):
+		failure.Advice = "the plugin has no network, and cannot reach this machine's ports either; if it may send posts there, add network = true to its run"
+	default:
+		failure.Advice = printable(p.launch.View.Advice(complaint))
 	}
 	p.giveUp(failure)
 	return failure
@@ -82,6 +91,9 @@ func (p *Process) explain(err error) error {
 		return p.fail("the plugin lacks a call of the service earlymark.v1.Plugin")
 	case codes.ResourceExhausted:
 		return p.fail("a message was too large for the plugin to take, or its reply exceeds %s", humanize.IBytes(maxReply))
+	}
+	if p.object != nil {
+		return p.fail("the process that holds the plugin's object does not answer")
 	}
 	select {
 	case <-p.box.Done():

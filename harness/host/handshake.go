@@ -26,6 +26,14 @@ import (
 // maxReply keeps a plugin from filling the host's memory. An honest answer is far smaller.
 const maxReply = 64 << 20
 
+func dialOptions() []grpc.DialOption {
+	return []grpc.DialOption{
+		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(maxReply)),
+		grpc.WithStaticStreamWindowSize(wire.Window), grpc.WithStaticConnWindowSize(wire.Window),
+		grpc.WithWriteBufferSize(wire.Buffer),
+	}
+}
+
 // connect starts the plugin through go-plugin and dials it.
 func (p *Process) connect(spec sandbox.Spec) error {
 	starting, started := context.WithCancel(p.life)
@@ -39,11 +47,7 @@ func (p *Process) connect(spec sandbox.Spec) error {
 		StartTimeout:     math.MaxInt64,
 		SyncStdout:       p.log,
 		SyncStderr:       p.log,
-		GRPCDialOptions: []grpc.DialOption{
-			grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(maxReply)),
-			grpc.WithStaticStreamWindowSize(wire.Window), grpc.WithStaticConnWindowSize(wire.Window),
-			grpc.WithWriteBufferSize(wire.Buffer),
-		},
+		GRPCDialOptions:  dialOptions(),
 		RunnerFunc: func(_ hclog.Logger, cmd *exec.Cmd, socketDir string) (runner.Runner, error) {
 			_ = os.Remove(socketDir) // the box has its own, which no other plugin can see
 			spec.Env = append(spec.Env, cmd.Env...)
@@ -103,6 +107,9 @@ func (r *boxRunner) Start(context.Context) (err error) {
 	r.handshake = reader
 	r.p.log.reading.Go(func() { separateHandshake(r.p.box.Output, writer, r.p.log) })
 	go r.watchStart()
+	if r.p.scratch = r.p.box.Scratch; r.p.launch.debugged() {
+		return r.p.launch.Debug.offer(r.p.box.Private("debug"), r.p.box.Done())
+	}
 	return nil
 }
 

@@ -25,7 +25,8 @@ const (
 
 // Launch says how to start a plugin.
 type Launch struct {
-	// Args is the command, and Dir the folder where it starts.
+	// Args is the command, and Dir the folder where it starts. It may also stand for an object in the
+	// calling process; see object.go.
 	Args []string
 	Dir  string
 	// OwnDir says that Dir is the plugin's own folder, wherever its command lies.
@@ -43,6 +44,10 @@ type Launch struct {
 	ModelDir string
 	// Network grants the network, which Preparing has in any case.
 	Network bool
+	// Cache grants a folder of the plugin's own that lasts between runs, in Training and Replaying.
+	Cache bool
+	// Debug, if not nil, lets the debugger of an outside plugin talk to the user.
+	Debug *Console
 	// Unconfined runs the plugin with all the user's rights. Limits still hold.
 	Unconfined bool
 	// Env names variables to pass on besides the harmless ones that every plugin gets.
@@ -65,7 +70,7 @@ type Launch struct {
 type Usage struct {
 	Wall, CPU  time.Duration
 	PeakMemory int64 // resident bytes; 0 where the system does not tell
-	// Cached says that the plugin took some of its work from its cache.
+	// Cached says that the plugin took some of its work from its cache, or was granted one.
 	Cached bool
 }
 
@@ -82,6 +87,12 @@ func (l Launch) online() bool { return l.Network || l.Phase == Preparing }
 // ownDownload is our own code at work with no data in reach. It runs as the user, since package
 // managers need their settings, credentials and caches.
 func (l Launch) ownDownload() bool { return l.Bundled && l.Phase == Preparing }
+
+func (l Launch) debugged() bool { return l.Debug != nil && !l.Bundled && !l.isObject() }
+
+// interactive says that a person may stop the plugin and change it. It then has no limit on its time,
+// and nothing that it gives is reused.
+func (l Launch) interactive() bool { return l.debugged() || l.isObject() }
 
 func (l Launch) roundLimit() time.Duration { return cmp.Or(l.Timeout, time.Hour) }
 

@@ -31,7 +31,7 @@ func TestMain(m *testing.M) {
 }
 
 // plugins are those besides the rogue, by their first argument.
-var plugins = map[string]sdk.Plugin{"trivial": trivial{}, "downloader": downloader{}}
+var plugins = map[string]sdk.Plugin{"trivial": trivial{}, "downloader": downloader{}, "stopper": stopper{}}
 
 func TestAsOrdinaryUser(t *testing.T) {
 	hosttest.AsOrdinaryUser(t, "^Test(Confined|Limit|NoOrphan|Fault)")

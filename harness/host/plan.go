@@ -1,6 +1,10 @@
 package host
 
 import (
+	"crypto/rand"
+	"crypto/sha256"
+	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -9,6 +13,9 @@ import (
 	"earlymark/harness/sdk"
 	"earlymark/harness/view"
 )
+
+// thisCommand is in the view of a plugin whose results no other command may reuse.
+var thisCommand = rand.Text()
 
 // Scan returns the launch with the view that the plugin has under a config. Its description, which
 // may be nil, adds to that.
@@ -21,8 +28,32 @@ func (l Launch) Scan(config sdk.Config, d *Description) (_ Launch, err error) {
 		options, _ := d.Options.(map[string]any)
 		r.Described = &view.Described{Files: d.Files, Options: options, Prepares: d.Prepares}
 	}
-	l.View, err = l.Site.Scan(r)
-	return l, err
+	if l.isObject() {
+		l.Unconfined, l.View = true, &view.View{Dir: view.Real(l.Dir), Parts: map[string]string{"the object": l.Args[0] + thisCommand}}
+	} else if l.View, err = l.Site.Scan(r); err != nil {
+		return l, err
+	}
+	if l.debugged() {
+		l.View.Parts["the debugger"] = thisCommand
+	}
+	if l.Cache { // so that a run without it is made anew, free of the mark
+		l.View.Parts["the cache"] = "granted"
+	}
+	return l, nil
+}
+
+// ownCache makes the folder that is the plugin's alone, as its folder and its command tell it apart.
+func (l Launch) ownCache() (string, error) {
+	if view.Cache() == "" {
+		return "", errors.New("cache = true needs a cache folder; set XDG_CACHE_HOME")
+	}
+	name := l.Args
+	if l.isObject() {
+		name = name[1:] // its socket differs from one call to the next
+	}
+	identity := sha256.Sum256(fmt.Appendf(nil, "%q %q", l.View.Dir, name))
+	dir := filepath.Join(view.Cache(), "kept", fmt.Sprintf("%x", identity[:8]))
+	return view.Real(dir), os.MkdirAll(dir, 0o700) // it may come to hold posts
 }
 
 // modelPlace is where a confined plugin finds its model: the same in every step, and apart from the results.
@@ -69,6 +100,16 @@ func (p *Process) plan() (spec sandbox.Spec, err error) {
 			p.cache, spec.Env = cache, append(spec.Env, "CUDA_CACHE_PATH="+filepath.Join(cache, "cuda"))
 			spec.ScratchVariables = slices.DeleteFunc(slices.Clone(toScratch), func(name string) bool { return name == "CUDA_CACHE_PATH" })
 		}
+	}
+	if l.Cache && (l.Phase == Training || l.Phase == Replaying) { // it may hold posts, and preparing has the network
+		if p.cache, err = l.ownCache(); err != nil {
+			return spec, err
+		}
+		rules.Writable = append(rules.Writable, p.cache)
+		p.cached.Store(true)
+	}
+	if l.debugged() {
+		spec.PrivateVariables = []string{debugVariable}
 	}
 	if l.Phase == Preparing && v.Downloads != "" {
 		if err := v.MakeDownloads(); err != nil {

@@ -20,8 +20,10 @@ type Process struct {
 	started time.Time
 	log     *log
 	cache   string
+	scratch string
 	cached  atomic.Bool
-	box     *sandbox.Box
+	box     *sandbox.Box // nil for an object
+	object  *object
 	client  *plugin.Client
 	service wire.PluginClient
 
@@ -43,6 +45,9 @@ func Start(ctx context.Context, launch Launch) (*Process, error) {
 	if len(launch.Args) == 0 {
 		return nil, errors.New("the plugin's command is empty")
 	}
+	if launch.interactive() {
+		launch.Timeout = 10_000 * time.Hour
+	}
 	p := &Process{launch: launch, started: time.Now()}
 	spec, err := p.plan()
 	if err != nil {
@@ -52,7 +57,12 @@ func Start(ctx context.Context, launch Launch) (*Process, error) {
 		return nil, err
 	}
 	p.life, p.giveUp = context.WithCancelCause(ctx)
-	if err := p.connect(spec); err != nil {
+	if launch.isObject() {
+		err = p.attach()
+	} else {
+		err = p.connect(spec)
+	}
+	if err != nil {
 		p.giveUp(err)
 		p.Close()
 		return nil, err
@@ -74,12 +84,18 @@ func (p *Process) startBox(spec sandbox.Spec) (*sandbox.Box, error) {
 }
 
 // Confined reports whether the plugin runs in confinement.
-func (p *Process) Confined() bool { return p.box.Confined }
+func (p *Process) Confined() bool { return p.box != nil && p.box.Confined }
 
 // Usage is what the plugin has consumed so far. It may be called while a call is under way.
 func (p *Process) Usage() Usage {
-	cpu := time.Duration(p.box.Ticks()) * 10 * time.Millisecond
-	return Usage{Wall: time.Since(p.started), CPU: cpu, PeakMemory: p.box.PeakMemory(), Cached: p.cached.Load()}
+	const tick = 10 * time.Millisecond
+	used := Usage{Wall: time.Since(p.started), Cached: p.cached.Load()}
+	if p.object != nil {
+		used.CPU = time.Duration(p.object.usedTicks()) * tick
+	} else {
+		used.CPU, used.PeakMemory = time.Duration(p.box.Ticks())*tick, p.box.PeakMemory()
+	}
+	return used
 }
 
 // Close ends the plugin and all its children, and completes its log. It may be called again.
@@ -95,6 +111,10 @@ func (p *Process) Close() Usage {
 		if p.box != nil {
 			exit := p.box.Stop()
 			p.usage = Usage{Wall: time.Since(p.started), CPU: exit.CPU, PeakMemory: exit.PeakMemory, Cached: p.cached.Load()}
+		}
+		if p.object != nil {
+			p.usage = p.Usage()
+			p.object.detach()
 		}
 		p.giveUp(errors.New("the plugin was closed"))
 		if p.client != nil {

@@ -17,6 +17,15 @@ func Post(subject int, p collection.Post) sdk.Post {
 	return post
 }
 
+// Training is a collection as a plugin that asks for a share of validation subjects sees it.
+func Training(c *collection.Collection, setup sdk.Setup, share float64) sdk.Training {
+	if share == 0 {
+		return sdk.Training{Setup: setup, Subjects: Labelled(c)}
+	}
+	rest, held := c.Split(share, setup.Seed)
+	return sdk.Training{Setup: setup, Subjects: Labelled(rest), Validation: Labelled(held)}
+}
+
 // Labelled is a collection as a plugin sees it in training: by number, without ids.
 func Labelled(c *collection.Collection) []sdk.Subject {
 	subjects := make([]sdk.Subject, len(c.Subjects))

@@ -51,6 +51,9 @@ func receiveTraining(receive func() (*wire.Training, error)) (Training, error) {
 	for {
 		batch, err := receive()
 		if err == io.EOF {
+			if n := len(first.Labels) - int(first.Validation); first.Validation > 0 {
+				training.Subjects, training.Validation = training.Subjects[:n:n], training.Subjects[n:]
+			}
 			return training, nil
 		}
 		if err != nil {

@@ -78,6 +78,9 @@ type Description struct {
 	// IgnoresSeed says that nothing is random. The plugin then gets the seed 0, so runs that differ
 	// only in seed share their work.
 	IgnoresSeed bool
+	// ValidationShare asks that this share of the training subjects, such as 0.1, come as
+	// [Training.Validation] instead.
+	ValidationShare float64
 	// Schedule turns scores into alerts unless the run overrides or tunes it.
 	Schedule Schedule
 	// Grid lists, by schedule parameter, the values that tuning tries. What it leaves out is derived
@@ -110,7 +113,8 @@ type Setup struct {
 	ModelDir string
 	// ScratchDir is writable, new for each process, and removed after it.
 	ScratchDir string
-	// CacheDir is writable and lasts between runs. Only bundled plugins get one.
+	// CacheDir is writable and lasts between runs. It is empty unless the plugin is bundled, or its run
+	// has cache = true. Several processes may use it at a time.
 	CacheDir string
 	// UsedCache is to be called when CacheDir has spared the plugin work, so that boards mark its
 	// cost. It is nil outside the harness.
@@ -131,7 +135,10 @@ func (s Setup) Width() int {
 type Training struct {
 	Setup
 	Subjects []Subject
-	Progress Progress
+	// Validation is for early stopping, if the description asks for it. No board scores these
+	// subjects with this model. Their numbers follow those of Subjects.
+	Validation []Subject
+	Progress   Progress
 }
 
 // A Subject is one labelled history, oldest post first. For Classify it has one post.

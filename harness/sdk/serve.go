@@ -85,7 +85,7 @@ func (s *server) Describe(_ context.Context, config *wire.Config) (*wire.Descrip
 			Name: d.Name, Version: d.Version, Options: string(options), Prepares: prepares, Trains: d.Trains,
 			ScheduleKind: d.Schedule.Kind, ScheduleValues: d.Schedule.Values,
 			Grid: map[string]*wire.Values{}, Files: d.Files, Independent: d.Independent, TrainingOptions: d.TrainingOptions,
-			ScoringOptions: d.ScoringOptions, IgnoresSeed: d.IgnoresSeed,
+			ScoringOptions: d.ScoringOptions, IgnoresSeed: d.IgnoresSeed, ValidationShare: d.ValidationShare,
 		}
 		for name, values := range d.Grid {
 			reply.Grid[name] = &wire.Values{Values: values}

@@ -39,6 +39,9 @@ func NewSite(campaign string, data, results []string, plugins []Request) *Site {
 		}
 		_ = filepath.WalkDir(filepath.Join(folders[folder], name), s.withhold)
 	}
+	if campaign != "" { // its folder is shared even if the file is kept elsewhere
+		s.mark(filepath.Join(Real(filepath.Dir(campaign)), filepath.Base(campaign)), s.above, s.shared)
+	}
 	for _, path := range results {
 		s.mark(Real(path), s.above)
 	}

@@ -20,7 +20,7 @@ import (
 
 // A Campaign is a checked campaign file, with its paths resolved and its crossed runs spelled out.
 type Campaign struct {
-	// Path names the file in messages, and Dir is the folder that it is in.
+	// Path names the file in messages, and Dir is where its paths start: its folder, unless it names another.
 	Path, Dir string
 	Task      task.Task
 	Seed      int64
@@ -95,6 +95,7 @@ func (c *Campaign) Errorf(format string, args ...any) error {
 func (c *Campaign) read(top *section, order crossOrder) error {
 	c.Task, _ = task.Find(top.choice("task", task.Names()...)) // the choice is always one of them
 	c.Seed = top.whole("seed", 1)
+	c.Dir = c.resolve(top, top.text("paths_from", "."))
 	c.RankBy = top.text("rank_by", c.Task.RankBy)
 	c.Classes = top.texts("classes")
 	c.Seeds, c.Folds = one(top, "seeds", nil, listOf(as[int64]), "a list of whole numbers"), int(top.whole("folds", 0))

@@ -53,6 +53,8 @@ type Run struct {
 	Timeout time.Duration
 	Memory  int64
 	Network bool
+	// Cache gives the plugin a folder that lasts between runs.
+	Cache bool
 	// Env names the variables that the plugin gets besides the harmless ones. The values of Secrets are
 	// no part of any key.
 	Env, Secrets []string
@@ -124,7 +126,7 @@ func (c *Campaign) readRun(s *section) (Run, error) {
 		Timeout: one(s, "timeout", 0, asDuration, `a time in quotes, such as "30s" or "5m"`),
 		Memory:  one(s, "memory", 0, asBytes, `a size in quotes, such as "8GB"`),
 		Network: s.flag("network"), Env: s.texts("env"), Secrets: s.texts("secrets"),
-		Dir: c.resolve(s, s.text("dir", "")), Files: s.texts("files"), Combine: s.texts("combine"),
+		Dir: c.resolve(s, s.text("dir", "")), Files: s.texts("files"), Combine: s.texts("combine"), Cache: s.flag("cache"),
 	}
 	for i, path := range run.Files {
 		run.Files[i], _ = filepath.Abs(c.resolve(s, path)) // it fails only without a working folder
@@ -179,6 +181,8 @@ func (c *Campaign) checkSystem(run Run) error {
 		return errors.New(`needs plugin = "…" for a bundled plugin, command = ["…"] for your own, or combine = ["…"]`)
 	case len(run.Command) == 0 && (run.Dir != "" || run.Files != nil):
 		return errors.New(`dir and files are for a plugin of your own, with command = ["…"]`)
+	case len(run.Command) == 0 && run.Cache:
+		return errors.New(`cache is for a plugin of your own, with command = ["…"]`)
 	case run.Dir != "" && !isFolder(run.Dir):
 		return fmt.Errorf("dir: there is no folder %s", run.Dir)
 	case slices.ContainsFunc(run.Secrets, func(name string) bool { return slices.Contains(run.Env, name) }):

@@ -15,6 +15,7 @@ import (
 
 func (cmd *command) inspect() action {
 	cmd.Example = "  earlymark inspect posts.jsonl --truth truth.txt\n  earlymark inspect campaign.toml"
+	posts := cmd.Flags().Bool("posts", false, "print the posts themselves, as a line of JSON for each subject")
 	cmd.addInput()
 	cmd.addTask()
 	cmd.addFormat()
@@ -22,6 +23,9 @@ func (cmd *command) inspect() action {
 		c, err := campaignToInspect(args, cmd.scoring)
 		if err != nil {
 			return err
+		}
+		if *posts {
+			return simulator.WritePosts(cmd.stdout, c)
 		}
 		sets, notes, err := simulator.Inspect(c)
 		cmd.note(notes...)

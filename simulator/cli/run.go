@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"earlymark/harness/host"
 	"earlymark/runs"
 	"earlymark/simulator"
 	"earlymark/simulator/campaign"
@@ -29,10 +30,17 @@ func (cmd *command) run() action {
 	flags.BoolVar(&how.Slurm, "slurm", false, "train and replay in Slurm jobs, over a shared file system")
 	flags.Func("sbatch", "pass these `arguments` on to sbatch, as in --sbatch \"-p gpu --gres=gpu:1\"", words(&how.Sbatch))
 	flags.Func("sbatch-train", "further sbatch `arguments` for the training jobs alone", words(&how.SbatchTrain))
+	debug := flags.Bool("debug", false, "let breakpoint() stop in outside plugins, one at a time and without time limits")
 	cmd.addWork()
 	cmd.addBoards()
 	cmd.addRules(&cmd.scoring.Rules)
-	return cmd.onCampaign(cmd.runCampaign)
+	cmd.MarkFlagsMutuallyExclusive("debug", "slurm")
+	return cmd.onCampaign(func(c *campaign.Campaign) error {
+		if *debug { // progress comes as lines, since bars would draw over the prompt
+			how.Debug, how.Jobs, how.Progress = host.NewConsole(cmd.InOrStdin(), cmd.stderr), 1, cmd.stderr
+		}
+		return cmd.runCampaign(c)
+	})
 }
 
 func (cmd *command) runCampaign(c *campaign.Campaign) error {

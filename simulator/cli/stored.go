@@ -107,7 +107,7 @@ func (cmd *command) export() action {
 	seed := cmd.Flags().Int64("seed", 0, "the `seed` to export, where the run has several")
 	cmd.Flags().BoolVar(&how.Truth, "truth", false, "print the gold labels in place of a run")
 	cmd.Flags().BoolVar(&how.Nicks, "nicks", false, "name the subjects as serve did to the teams")
-	cmd.Flags().StringVar(&how.Format, "format", "", "tsv or csv (default tsv for a decision log, csv for labels)")
+	cmd.Flags().StringVar(&how.Format, "format", "", "tsv, csv or jsonl (default tsv for a decision log, csv for labels)")
 	return func(args []string) error {
 		how.Dir, how.Run = args[0], strings.Join(args[1:], "")
 		if cmd.Flags().Changed("seed") {

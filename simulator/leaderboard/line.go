@@ -108,7 +108,8 @@ var nameMarks = []mark{
 }
 
 // cachedMark goes with a cost.
-var cachedMark = mark{"cached", line.cached, note("A cached cost is too low, since the plugin took some of its work from a cache.")}
+var cachedMark = mark{"cached", line.cached,
+	note("A cached cost is too low, since the plugin took some of its work from a cache. One granted by cache = true could also carry later posts into an earlier round.")}
 
 func note(text string) func([]line) []string { return func([]line) []string { return []string{text} } }
 

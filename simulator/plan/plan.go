@@ -9,10 +9,12 @@ package plan
 import (
 	"cmp"
 	"context"
+	"path/filepath"
 	"runtime"
 	"slices"
 	"sync"
 
+	"earlymark/harness/host"
 	"earlymark/harness/view"
 	"earlymark/simulator/campaign"
 	"earlymark/simulator/progress"
@@ -32,6 +34,8 @@ type Options struct {
 	Jobs int
 	// Unconfined runs outside plugins with all the user's rights.
 	Unconfined bool
+	// Debug, if not nil, is where the debuggers of outside plugins talk to the user.
+	Debug *host.Console
 	// LogPosts leaves the posts that plugins print in their logs.
 	LogPosts bool
 	// Shards splits each replay by subject, where the plugin's subjects are independent.
@@ -78,7 +82,7 @@ func Compile(ctx context.Context, c *campaign.Campaign, options Options) (p *Pla
 			plugins = append(plugins, view.Request{Command: run.Command, Dir: cmp.Or(run.Dir, c.Dir), OwnDir: run.Dir != ""})
 		}
 	}
-	p.site = view.NewSite(c.Path, p.Data.Paths, append([]string{p.Out}, p.Private...), plugins)
+	p.site = view.NewSite(filepath.Join(c.Dir, filepath.Base(c.Path)), p.Data.Paths, append([]string{p.Out}, p.Private...), plugins)
 	for _, run := range c.Runs {
 		p.Runs = append(p.Runs, p.need(run.Name))
 	}

@@ -83,7 +83,7 @@ func (p *Plan) prepare(ctx context.Context, run *Run) error {
 	pl.launch = host.Launch{
 		Args: run.Command, Dir: cmp.Or(run.Dir, p.Campaign.Dir), OwnDir: run.Dir != "", Files: run.Files, Site: p.site,
 		Bundled: !outside, Unconfined: p.Unconfined && outside, Network: run.Network, Env: run.Env, Secrets: run.Secrets,
-		Memory: run.Memory, Timeout: run.Timeout, Log: p.Store.LogPath(run.Name), LogPosts: p.LogPosts,
+		Memory: run.Memory, Timeout: run.Timeout, Log: p.Store.LogPath(run.Name), LogPosts: p.LogPosts, Cache: run.Cache, Debug: p.Debug,
 	}
 	if !outside {
 		if pl.launch.Args = p.Bundled[strings.ToLower(run.Plugin)]; pl.launch.Args == nil {

@@ -6,7 +6,6 @@ import (
 
 	"earlymark/harness/host"
 	"earlymark/harness/replay"
-	"earlymark/harness/sdk"
 	"earlymark/simulator/store"
 )
 
@@ -22,7 +21,9 @@ func (p *Plan) train(run *Run, s *split, set *Set, fold int) *Step {
 		Inputs: inputs.with(Inputs{"the training data": set.digest, "the training labels": store.Key(set.Truth().Labels)}),
 		Do: func(ctx context.Context, job Job) (Output, error) {
 			setup.Threads = job.Threads
-			err := job.Plugin.Train(ctx, sdk.Training{Setup: setup, Subjects: replay.Labelled(set.Collection), Progress: job.Progress})
+			training := replay.Training(set.Collection, setup, pl.ValidationShare)
+			training.Progress = job.Progress
+			err := job.Plugin.Train(ctx, training)
 			manifest := store.Manifest{Task: p.Campaign.Task, Classes: setup.Classes, TrainedOn: len(set.Subjects), Provenance: run.provenance(pl, s.seed)}
 			return Output{Manifest: manifest}, err
 		},

@@ -95,9 +95,10 @@ type Description struct {
 	Grid            map[string]*Values     `protobuf:"bytes,8,rep,name=grid,proto3" json:"grid,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	Files           []string               `protobuf:"bytes,9,rep,name=files,proto3" json:"files,omitempty"`
 	Independent     bool                   `protobuf:"varint,10,opt,name=independent,proto3" json:"independent,omitempty"`
-	TrainingOptions []string               `protobuf:"bytes,11,rep,name=training_options,json=trainingOptions,proto3" json:"training_options,omitempty"` // those that only training reads
-	ScoringOptions  []string               `protobuf:"bytes,12,rep,name=scoring_options,json=scoringOptions,proto3" json:"scoring_options,omitempty"`    // those that only scoring reads; training gets their defaults
-	IgnoresSeed     bool                   `protobuf:"varint,13,opt,name=ignores_seed,json=ignoresSeed,proto3" json:"ignores_seed,omitempty"`            // the plugin then gets the seed 0
+	TrainingOptions []string               `protobuf:"bytes,11,rep,name=training_options,json=trainingOptions,proto3" json:"training_options,omitempty"`   // those that only training reads
+	ScoringOptions  []string               `protobuf:"bytes,12,rep,name=scoring_options,json=scoringOptions,proto3" json:"scoring_options,omitempty"`      // those that only scoring reads; training gets their defaults
+	IgnoresSeed     bool                   `protobuf:"varint,13,opt,name=ignores_seed,json=ignoresSeed,proto3" json:"ignores_seed,omitempty"`              // the plugin then gets the seed 0
+	ValidationShare float64                `protobuf:"fixed64,14,opt,name=validation_share,json=validationShare,proto3" json:"validation_share,omitempty"` // of the training subjects, to set apart for early stopping
 	unknownFields   protoimpl.UnknownFields
 	sizeCache       protoimpl.SizeCache
 }
@@ -221,6 +222,13 @@ func (x *Description) GetIgnoresSeed() bool {
 		return x.IgnoresSeed
 	}
 	return false
+}
+
+func (x *Description) GetValidationShare() float64 {
+	if x != nil {
+		return x.ValidationShare
+	}
+	return 0
 }
 
 type Values struct {
@@ -401,6 +409,7 @@ type Training struct {
 	Setup         *Setup                 `protobuf:"bytes,1,opt,name=setup,proto3" json:"setup,omitempty"`
 	Labels        []uint32               `protobuf:"varint,2,rep,packed,name=labels,proto3" json:"labels,omitempty"` // by subject number: an index into the classes
 	Posts         *Posts                 `protobuf:"bytes,3,opt,name=posts,proto3" json:"posts,omitempty"`
+	Validation    uint32                 `protobuf:"varint,4,opt,name=validation,proto3" json:"validation,omitempty"` // so many of the last subjects are for validation; 0 without a validation_share
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -454,6 +463,13 @@ func (x *Training) GetPosts() *Posts {
 		return x.Posts
 	}
 	return nil
+}
+
+func (x *Training) GetValidation() uint32 {
+	if x != nil {
+		return x.Validation
+	}
+	return 0
 }
 
 type Progress struct {
@@ -799,7 +815,7 @@ const file_earlymark_wire_proto_rawDesc = "" +
 	"\x06Config\x12\x12\n" +
 	"\x04task\x18\x01 \x01(\tR\x04task\x12\x18\n" +
 	"\aoptions\x18\x02 \x01(\tR\aoptions\x12\x18\n" +
-	"\atrained\x18\x03 \x01(\bR\atrained\"\x80\x05\n" +
+	"\atrained\x18\x03 \x01(\bR\atrained\"\xab\x05\n" +
 	"\vDescription\x12\x12\n" +
 	"\x04name\x18\x01 \x01(\tR\x04name\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\tR\aversion\x12\x18\n" +
@@ -814,7 +830,8 @@ const file_earlymark_wire_proto_rawDesc = "" +
 	" \x01(\bR\vindependent\x12)\n" +
 	"\x10training_options\x18\v \x03(\tR\x0ftrainingOptions\x12'\n" +
 	"\x0fscoring_options\x18\f \x03(\tR\x0escoringOptions\x12!\n" +
-	"\fignores_seed\x18\r \x01(\bR\vignoresSeed\x1aA\n" +
+	"\fignores_seed\x18\r \x01(\bR\vignoresSeed\x12)\n" +
+	"\x10validation_share\x18\x0e \x01(\x01R\x0fvalidationShare\x1aA\n" +
 	"\x13ScheduleValuesEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\x01R\x05value:\x028\x01\x1aM\n" +
@@ -832,11 +849,14 @@ const file_earlymark_wire_proto_rawDesc = "" +
 	"scratchDir\x12\x1b\n" +
 	"\tcache_dir\x18\x06 \x01(\tR\bcacheDir\x12\x18\n" +
 	"\athreads\x18\a \x01(\rR\athreads\"\b\n" +
-	"\x06Loaded\"x\n" +
+	"\x06Loaded\"\x98\x01\n" +
 	"\bTraining\x12)\n" +
 	"\x05setup\x18\x01 \x01(\v2\x13.earlymark.v1.SetupR\x05setup\x12\x16\n" +
 	"\x06labels\x18\x02 \x03(\rR\x06labels\x12)\n" +
-	"\x05posts\x18\x03 \x01(\v2\x13.earlymark.v1.PostsR\x05posts\"`\n" +
+	"\x05posts\x18\x03 \x01(\v2\x13.earlymark.v1.PostsR\x05posts\x12\x1e\n" +
+	"\n" +
+	"validation\x18\x04 \x01(\rR\n" +
+	"validation\"`\n" +
 	"\bProgress\x12\x12\n" +
 	"\x04done\x18\x01 \x01(\x03R\x04done\x12\x14\n" +
 	"\x05total\x18\x02 \x01(\x03R\x05total\x12\x12\n" +

@@ -62,9 +62,12 @@ func (s *session) train(threads int) (model string, err error) {
 	if err != nil {
 		return "", err
 	}
-	return model, guarded(func() error {
-		return trainer.Train(s.ctx, sdk.Training{Setup: setup, Subjects: trainingSubjects(setup), Progress: ignoreProgress})
-	})
+	training := sdk.Training{Setup: setup, Subjects: trainingSubjects(setup), Progress: ignoreProgress}
+	if s.description.ValidationShare > 0 { // two of each class
+		n := len(training.Subjects) - 2*len(setup.Classes)
+		training.Subjects, training.Validation = training.Subjects[:n:n], training.Subjects[n:]
+	}
+	return model, guarded(func() error { return trainer.Train(s.ctx, training) })
 }
 
 // replay plays rounds to a new scorer.

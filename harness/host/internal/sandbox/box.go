@@ -227,6 +227,12 @@ func (b *Box) kill() {
 	})
 }
 
+// Ticks is the processor time of the command's processes so far.
+func (b *Box) Ticks() int64 { return Ticks(descendants(b.Pid)...) }
+
+// Private gives the host's path to a name in the command's private folder.
+func (b *Box) Private(name string) string { return b.root + filepath.Join(b.private, name) }
+
 // Socket gives the host's path to a socket that the command made in its private folder.
 func (b *Box) Socket(path string) (string, bool) {
 	info, err := os.Lstat(b.root + path)

@@ -43,9 +43,9 @@ func descendants(pid int) (found []int) {
 	return found
 }
 
-// Ticks is the processor time of the command's processes so far, in hundredths of a second.
-func (b *Box) Ticks() (total int64) {
-	for _, pid := range descendants(b.Pid) {
+// Ticks is the processor time of some processes so far, in hundredths of a second.
+func Ticks(pids ...int) (total int64) {
+	for _, pid := range pids {
 		stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
 		// After the name come the state, ten other fields, and four times: its own and its dead children's.
 		if fields := strings.Fields(string(stat[bytes.LastIndexByte(stat, ')')+1:])); len(fields) > 15 {

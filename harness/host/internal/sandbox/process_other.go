@@ -29,4 +29,4 @@ func defaultMemory() int64                  { return math.MaxInt64 }
 func (*Box) memory() (resident, held int64) { return 0, 0 }
 
 // Ticks is 0, since only Linux tells how busy a process is.
-func (*Box) Ticks() int64 { return 0 }
+func Ticks(...int) int64 { return 0 }

@@ -59,6 +59,8 @@ class Description:
     """The options that only scoring reads. Training gets their defaults, so runs that differ in them share a model."""
     ignores_seed: bool = False
     """Nothing is random. The plugin then gets the seed 0, so runs that differ only in seed share their work."""
+    validation_share: float = 0
+    """Asks that this share of the training subjects, such as 0.1, come as `Training.validation` instead."""
 
 
 @dataclass(kw_only=True)
@@ -72,6 +74,8 @@ class Setup(Config):
     """Writable in training and read-only in replay; meaningless if nothing was trained."""
     scratch_dir: Path = Path()
     """Writable, new for each process, and removed after it."""
+    cache_dir: Path | None = None
+    """Lasts between runs, if the run has `cache = true`. Several processes may use it at a time."""
     threads: int = 1
     """How many cores to use. Scores must not depend on it."""
 
@@ -90,6 +94,8 @@ class Training(Setup):
     """The input of `Plugin.train`."""
 
     subjects: Sequence[Subject]
+    validation: Sequence[Subject] = ()
+    """For early stopping, if the description asks for them. No board scores these subjects with this model."""
     progress: Progress = lambda _done, _total, _note: None
 
 

@@ -17,10 +17,12 @@ Send = Callable[[Any], None]
 class Service:
     """Each method takes the call's requests, and a function that sends one reply."""
 
+    _plugin: Plugin
     _scorer: Scorer
 
-    def __init__(self, plugin: Plugin) -> None:
-        self._plugin = plugin
+    def __init__(self, make: Callable[[], Plugin]) -> None:
+        """`make` gives the plugin for one step."""
+        self._make = make
 
     def describe(self, requests: Iterator[wire.Config], send: Send) -> None:
         config, description = self._configure(next(requests))
@@ -34,6 +36,7 @@ class Service:
                 training_options=description.training_options,
                 scoring_options=description.scoring_options,
                 ignores_seed=description.ignores_seed,
+                validation_share=description.validation_share,
                 schedule_kind=description.schedule.kind,
                 schedule_values=description.schedule.values,
                 grid={name: wire.Values(values=values) for name, values in description.grid.items()},
@@ -52,10 +55,14 @@ class Service:
         for batch in requests:
             for post in decode_posts(batch.posts):
                 subjects[post.subject].posts.append(post)
-        self._plugin.train(Training(**vars(self._setup(first.setup)), subjects=subjects, progress=_progress_to(send)))
+        setup, n = self._setup(first.setup), len(subjects) - first.validation
+        self._plugin.train(
+            Training(**vars(setup), subjects=subjects[:n], validation=subjects[n:], progress=_progress_to(send))
+        )
 
     def load(self, requests: Iterator[wire.Setup], send: Send) -> None:
-        self._scorer = self._plugin.load(self._setup(next(requests)))
+        setup = self._setup(next(requests))
+        self._scorer = self._plugin.load(setup)
         if not callable(self._scorer):
             raise TypeError("load must return a function that scores a round")
         send(wire.Loaded())
@@ -69,6 +76,8 @@ class Service:
         return getattr(type(self._plugin), method) is not getattr(Plugin, method)
 
     def _configure(self, request: wire.Config) -> tuple[Config, Description]:
+        """Begin a step."""
+        self._plugin = self._make()
         given = Config(task=request.task, options=json.loads(request.options), trained=request.trained)
         description = self._plugin.describe(given)
         return replace(given, options={**description.options, **given.options}), description
@@ -81,6 +90,7 @@ class Service:
             classes=list(request.classes),
             model_dir=Path(request.model_dir),
             scratch_dir=Path(request.scratch_dir),
+            cache_dir=Path(request.cache_dir) if request.cache_dir else None,
             threads=request.threads,
         )
 

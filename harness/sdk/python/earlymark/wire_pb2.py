@@ -14,7 +14,7 @@ _sym_db = _symbol_database.Default()
 
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14\x65\x61rlymark/wire.proto\x12\x0c\x65\x61rlymark.v1\"8\n\x06\x43onfig\x12\x0c\n\x04task\x18\x01 \x01(\t\x12\x0f\n\x07options\x18\x02 \x01(\t\x12\x0f\n\x07trained\x18\x03 \x01(\x08\"\xd8\x03\n\x0b\x44\x65scription\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\t\x12\x0f\n\x07options\x18\x03 \x01(\t\x12\x10\n\x08prepares\x18\x04 \x01(\x08\x12\x0e\n\x06trains\x18\x05 \x01(\x08\x12\x15\n\rschedule_kind\x18\x06 \x01(\t\x12\x46\n\x0fschedule_values\x18\x07 \x03(\x0b\x32-.earlymark.v1.Description.ScheduleValuesEntry\x12\x31\n\x04grid\x18\x08 \x03(\x0b\x32#.earlymark.v1.Description.GridEntry\x12\r\n\x05\x66iles\x18\t \x03(\t\x12\x13\n\x0bindependent\x18\n \x01(\x08\x12\x18\n\x10training_options\x18\x0b \x03(\t\x12\x17\n\x0fscoring_options\x18\x0c \x03(\t\x12\x14\n\x0cignores_seed\x18\r \x01(\x08\x1a\x35\n\x13ScheduleValuesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x1a\x41\n\tGridEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12#\n\x05value\x18\x02 \x01(\x0b\x32\x14.earlymark.v1.Values:\x02\x38\x01\"\x18\n\x06Values\x12\x0e\n\x06values\x18\x01 \x03(\x01\"\x98\x01\n\x05Setup\x12$\n\x06\x63onfig\x18\x01 \x01(\x0b\x32\x14.earlymark.v1.Config\x12\x0c\n\x04seed\x18\x02 \x01(\x03\x12\x0f\n\x07\x63lasses\x18\x03 \x03(\t\x12\x11\n\tmodel_dir\x18\x04 \x01(\t\x12\x13\n\x0bscratch_dir\x18\x05 \x01(\t\x12\x11\n\tcache_dir\x18\x06 \x01(\t\x12\x0f\n\x07threads\x18\x07 \x01(\r\"\x08\n\x06Loaded\"b\n\x08Training\x12\"\n\x05setup\x18\x01 \x01(\x0b\x32\x13.earlymark.v1.Setup\x12\x0e\n\x06labels\x18\x02 \x03(\r\x12\"\n\x05posts\x18\x03 \x01(\x0b\x32\x13.earlymark.v1.Posts\"E\n\x08Progress\x12\x0c\n\x04\x64one\x18\x01 \x01(\x03\x12\r\n\x05total\x18\x02 \x01(\x03\x12\x0c\n\x04note\x18\x03 \x01(\t\x12\x0e\n\x06\x63\x61\x63hed\x18\x04 \x01(\x08\"M\n\x05Round\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x10\n\x08\x63\x61tch_up\x18\x02 \x01(\x08\x12\"\n\x05posts\x18\x03 \x01(\x0b\x32\x13.earlymark.v1.Posts\"8\n\x06\x41nswer\x12\x0e\n\x06scores\x18\x01 \x03(\x01\x12\x0e\n\x06\x61lerts\x18\x02 \x03(\x08\x12\x0e\n\x06\x63\x61\x63hed\x18\x03 \x01(\x08\"\xa5\x01\n\x05Posts\x12\x10\n\x08subjects\x18\x01 \x03(\r\x12(\n\x08writings\x18\x02 \x01(\x0b\x32\x16.earlymark.v1.Writings\x12\x15\n\rcontext_sizes\x18\x03 \x03(\r\x12\'\n\x07\x63ontext\x18\x04 \x01(\x0b\x32\x16.earlymark.v1.Writings\x12\x0f\n\x07\x61uthors\x18\x05 \x03(\r\x12\x0f\n\x07parents\x18\x06 \x03(\x11\"5\n\x08Writings\x12\x0c\n\x04text\x18\x01 \x01(\x0c\x12\x0c\n\x04\x65nds\x18\x02 \x03(\r\x12\r\n\x05\x64\x61tes\x18\x03 \x03(\x10\x32\xa8\x02\n\x06Plugin\x12;\n\x08\x44\x65scribe\x12\x14.earlymark.v1.Config\x1a\x19.earlymark.v1.Description\x12\x39\n\x07Prepare\x12\x14.earlymark.v1.Config\x1a\x16.earlymark.v1.Progress0\x01\x12;\n\x05Train\x12\x16.earlymark.v1.Training\x1a\x16.earlymark.v1.Progress(\x01\x30\x01\x12\x31\n\x04Load\x12\x13.earlymark.v1.Setup\x1a\x14.earlymark.v1.Loaded\x12\x36\n\x05Score\x12\x13.earlymark.v1.Round\x1a\x14.earlymark.v1.Answer(\x01\x30\x01\x42!Z\x1f\x65\x61rlymark/harness/internal/wireb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14\x65\x61rlymark/wire.proto\x12\x0c\x65\x61rlymark.v1\"8\n\x06\x43onfig\x12\x0c\n\x04task\x18\x01 \x01(\t\x12\x0f\n\x07options\x18\x02 \x01(\t\x12\x0f\n\x07trained\x18\x03 \x01(\x08\"\xf2\x03\n\x0b\x44\x65scription\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\t\x12\x0f\n\x07options\x18\x03 \x01(\t\x12\x10\n\x08prepares\x18\x04 \x01(\x08\x12\x0e\n\x06trains\x18\x05 \x01(\x08\x12\x15\n\rschedule_kind\x18\x06 \x01(\t\x12\x46\n\x0fschedule_values\x18\x07 \x03(\x0b\x32-.earlymark.v1.Description.ScheduleValuesEntry\x12\x31\n\x04grid\x18\x08 \x03(\x0b\x32#.earlymark.v1.Description.GridEntry\x12\r\n\x05\x66iles\x18\t \x03(\t\x12\x13\n\x0bindependent\x18\n \x01(\x08\x12\x18\n\x10training_options\x18\x0b \x03(\t\x12\x17\n\x0fscoring_options\x18\x0c \x03(\t\x12\x14\n\x0cignores_seed\x18\r \x01(\x08\x12\x18\n\x10validation_share\x18\x0e \x01(\x01\x1a\x35\n\x13ScheduleValuesEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\x01:\x02\x38\x01\x1a\x41\n\tGridEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12#\n\x05value\x18\x02 \x01(\x0b\x32\x14.earlymark.v1.Values:\x02\x38\x01\"\x18\n\x06Values\x12\x0e\n\x06values\x18\x01 \x03(\x01\"\x98\x01\n\x05Setup\x12$\n\x06\x63onfig\x18\x01 \x01(\x0b\x32\x14.earlymark.v1.Config\x12\x0c\n\x04seed\x18\x02 \x01(\x03\x12\x0f\n\x07\x63lasses\x18\x03 \x03(\t\x12\x11\n\tmodel_dir\x18\x04 \x01(\t\x12\x13\n\x0bscratch_dir\x18\x05 \x01(\t\x12\x11\n\tcache_dir\x18\x06 \x01(\t\x12\x0f\n\x07threads\x18\x07 \x01(\r\"\x08\n\x06Loaded\"v\n\x08Training\x12\"\n\x05setup\x18\x01 \x01(\x0b\x32\x13.earlymark.v1.Setup\x12\x0e\n\x06labels\x18\x02 \x03(\r\x12\"\n\x05posts\x18\x03 \x01(\x0b\x32\x13.earlymark.v1.Posts\x12\x12\n\nvalidation\x18\x04 \x01(\r\"E\n\x08Progress\x12\x0c\n\x04\x64one\x18\x01 \x01(\x03\x12\r\n\x05total\x18\x02 \x01(\x03\x12\x0c\n\x04note\x18\x03 \x01(\t\x12\x0e\n\x06\x63\x61\x63hed\x18\x04 \x01(\x08\"M\n\x05Round\x12\x0e\n\x06number\x18\x01 \x01(\r\x12\x10\n\x08\x63\x61tch_up\x18\x02 \x01(\x08\x12\"\n\x05posts\x18\x03 \x01(\x0b\x32\x13.earlymark.v1.Posts\"8\n\x06\x41nswer\x12\x0e\n\x06scores\x18\x01 \x03(\x01\x12\x0e\n\x06\x61lerts\x18\x02 \x03(\x08\x12\x0e\n\x06\x63\x61\x63hed\x18\x03 \x01(\x08\"\xa5\x01\n\x05Posts\x12\x10\n\x08subjects\x18\x01 \x03(\r\x12(\n\x08writings\x18\x02 \x01(\x0b\x32\x16.earlymark.v1.Writings\x12\x15\n\rcontext_sizes\x18\x03 \x03(\r\x12\'\n\x07\x63ontext\x18\x04 \x01(\x0b\x32\x16.earlymark.v1.Writings\x12\x0f\n\x07\x61uthors\x18\x05 \x03(\r\x12\x0f\n\x07parents\x18\x06 \x03(\x11\"5\n\x08Writings\x12\x0c\n\x04text\x18\x01 \x01(\x0c\x12\x0c\n\x04\x65nds\x18\x02 \x03(\r\x12\r\n\x05\x64\x61tes\x18\x03 \x03(\x10\x32\xa8\x02\n\x06Plugin\x12;\n\x08\x44\x65scribe\x12\x14.earlymark.v1.Config\x1a\x19.earlymark.v1.Description\x12\x39\n\x07Prepare\x12\x14.earlymark.v1.Config\x1a\x16.earlymark.v1.Progress0\x01\x12;\n\x05Train\x12\x16.earlymark.v1.Training\x1a\x16.earlymark.v1.Progress(\x01\x30\x01\x12\x31\n\x04Load\x12\x13.earlymark.v1.Setup\x1a\x14.earlymark.v1.Loaded\x12\x36\n\x05Score\x12\x13.earlymark.v1.Round\x1a\x14.earlymark.v1.Answer(\x01\x30\x01\x42!Z\x1f\x65\x61rlymark/harness/internal/wireb\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -29,29 +29,29 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _globals['_CONFIG']._serialized_start=38
   _globals['_CONFIG']._serialized_end=94
   _globals['_DESCRIPTION']._serialized_start=97
-  _globals['_DESCRIPTION']._serialized_end=569
-  _globals['_DESCRIPTION_SCHEDULEVALUESENTRY']._serialized_start=449
-  _globals['_DESCRIPTION_SCHEDULEVALUESENTRY']._serialized_end=502
-  _globals['_DESCRIPTION_GRIDENTRY']._serialized_start=504
-  _globals['_DESCRIPTION_GRIDENTRY']._serialized_end=569
-  _globals['_VALUES']._serialized_start=571
-  _globals['_VALUES']._serialized_end=595
-  _globals['_SETUP']._serialized_start=598
-  _globals['_SETUP']._serialized_end=750
-  _globals['_LOADED']._serialized_start=752
-  _globals['_LOADED']._serialized_end=760
-  _globals['_TRAINING']._serialized_start=762
-  _globals['_TRAINING']._serialized_end=860
-  _globals['_PROGRESS']._serialized_start=862
-  _globals['_PROGRESS']._serialized_end=931
-  _globals['_ROUND']._serialized_start=933
-  _globals['_ROUND']._serialized_end=1010
-  _globals['_ANSWER']._serialized_start=1012
-  _globals['_ANSWER']._serialized_end=1068
-  _globals['_POSTS']._serialized_start=1071
-  _globals['_POSTS']._serialized_end=1236
-  _globals['_WRITINGS']._serialized_start=1238
-  _globals['_WRITINGS']._serialized_end=1291
-  _globals['_PLUGIN']._serialized_start=1294
-  _globals['_PLUGIN']._serialized_end=1590
+  _globals['_DESCRIPTION']._serialized_end=595
+  _globals['_DESCRIPTION_SCHEDULEVALUESENTRY']._serialized_start=475
+  _globals['_DESCRIPTION_SCHEDULEVALUESENTRY']._serialized_end=528
+  _globals['_DESCRIPTION_GRIDENTRY']._serialized_start=530
+  _globals['_DESCRIPTION_GRIDENTRY']._serialized_end=595
+  _globals['_VALUES']._serialized_start=597
+  _globals['_VALUES']._serialized_end=621
+  _globals['_SETUP']._serialized_start=624
+  _globals['_SETUP']._serialized_end=776
+  _globals['_LOADED']._serialized_start=778
+  _globals['_LOADED']._serialized_end=786
+  _globals['_TRAINING']._serialized_start=788
+  _globals['_TRAINING']._serialized_end=906
+  _globals['_PROGRESS']._serialized_start=908
+  _globals['_PROGRESS']._serialized_end=977
+  _globals['_ROUND']._serialized_start=979
+  _globals['_ROUND']._serialized_end=1056
+  _globals['_ANSWER']._serialized_start=1058
+  _globals['_ANSWER']._serialized_end=1114
+  _globals['_POSTS']._serialized_start=1117
+  _globals['_POSTS']._serialized_end=1282
+  _globals['_WRITINGS']._serialized_start=1284
+  _globals['_WRITINGS']._serialized_end=1337
+  _globals['_PLUGIN']._serialized_start=1340
+  _globals['_PLUGIN']._serialized_end=1636
 # @@protoc_insertion_point(module_scope)

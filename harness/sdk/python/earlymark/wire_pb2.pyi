@@ -16,7 +16,7 @@ class Config(_message.Message):
     def __init__(self, task: _Optional[str] = ..., options: _Optional[str] = ..., trained: bool = ...) -> None: ...
 
 class Description(_message.Message):
-    __slots__ = ("name", "version", "options", "prepares", "trains", "schedule_kind", "schedule_values", "grid", "files", "independent", "training_options", "scoring_options", "ignores_seed")
+    __slots__ = ("name", "version", "options", "prepares", "trains", "schedule_kind", "schedule_values", "grid", "files", "independent", "training_options", "scoring_options", "ignores_seed", "validation_share")
     class ScheduleValuesEntry(_message.Message):
         __slots__ = ("key", "value")
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -44,6 +44,7 @@ class Description(_message.Message):
     TRAINING_OPTIONS_FIELD_NUMBER: _ClassVar[int]
     SCORING_OPTIONS_FIELD_NUMBER: _ClassVar[int]
     IGNORES_SEED_FIELD_NUMBER: _ClassVar[int]
+    VALIDATION_SHARE_FIELD_NUMBER: _ClassVar[int]
     name: str
     version: str
     options: str
@@ -57,7 +58,8 @@ class Description(_message.Message):
     training_options: _containers.RepeatedScalarFieldContainer[str]
     scoring_options: _containers.RepeatedScalarFieldContainer[str]
     ignores_seed: bool
-    def __init__(self, name: _Optional[str] = ..., version: _Optional[str] = ..., options: _Optional[str] = ..., prepares: bool = ..., trains: bool = ..., schedule_kind: _Optional[str] = ..., schedule_values: _Optional[_Mapping[str, float]] = ..., grid: _Optional[_Mapping[str, Values]] = ..., files: _Optional[_Iterable[str]] = ..., independent: bool = ..., training_options: _Optional[_Iterable[str]] = ..., scoring_options: _Optional[_Iterable[str]] = ..., ignores_seed: bool = ...) -> None: ...
+    validation_share: float
+    def __init__(self, name: _Optional[str] = ..., version: _Optional[str] = ..., options: _Optional[str] = ..., prepares: bool = ..., trains: bool = ..., schedule_kind: _Optional[str] = ..., schedule_values: _Optional[_Mapping[str, float]] = ..., grid: _Optional[_Mapping[str, Values]] = ..., files: _Optional[_Iterable[str]] = ..., independent: bool = ..., training_options: _Optional[_Iterable[str]] = ..., scoring_options: _Optional[_Iterable[str]] = ..., ignores_seed: bool = ..., validation_share: _Optional[float] = ...) -> None: ...
 
 class Values(_message.Message):
     __slots__ = ("values",)
@@ -88,14 +90,16 @@ class Loaded(_message.Message):
     def __init__(self) -> None: ...
 
 class Training(_message.Message):
-    __slots__ = ("setup", "labels", "posts")
+    __slots__ = ("setup", "labels", "posts", "validation")
     SETUP_FIELD_NUMBER: _ClassVar[int]
     LABELS_FIELD_NUMBER: _ClassVar[int]
     POSTS_FIELD_NUMBER: _ClassVar[int]
+    VALIDATION_FIELD_NUMBER: _ClassVar[int]
     setup: Setup
     labels: _containers.RepeatedScalarFieldContainer[int]
     posts: Posts
-    def __init__(self, setup: _Optional[_Union[Setup, _Mapping]] = ..., labels: _Optional[_Iterable[int]] = ..., posts: _Optional[_Union[Posts, _Mapping]] = ...) -> None: ...
+    validation: int
+    def __init__(self, setup: _Optional[_Union[Setup, _Mapping]] = ..., labels: _Optional[_Iterable[int]] = ..., posts: _Optional[_Union[Posts, _Mapping]] = ..., validation: _Optional[int] = ...) -> None: ...
 
 class Progress(_message.Message):
     __slots__ = ("done", "total", "note", "cached")
