@@ -11,7 +11,7 @@ import (
 // CSV leaves out the title and the notes, so that a program can read it.
 const CSV Format = "csv"
 
-func spreadsheet(out *bytes.Buffer, t Table) error {
+func spreadsheet(out *bytes.Buffer, t Table) {
 	text := func(text string) string { return table.Defuse(VisibleLines(text)) }
 	records := [][]string{t.across(func(c Column) string { return text(c.under(cmp.Or(c.Key, c.Heading))) })}
 	for row := range t.Len() {
@@ -20,5 +20,5 @@ func spreadsheet(out *bytes.Buffer, t Table) error {
 			return either(cell.undefined(), "", cmp.Or(cell.Exact(), text(cell.Text)))
 		}))
 	}
-	return csv.NewWriter(out).WriteAll(records)
+	_ = csv.NewWriter(out).WriteAll(records) // a buffer cannot fail
 }

@@ -27,7 +27,8 @@ var (
 // Policy is the content security policy of every page.
 func Policy() string {
 	hash := sha256.Sum256([]byte(pageScript))
-	return "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'"
+	return "default-src 'none'; img-src data:; style-src 'unsafe-inline'; " +
+		"script-src 'sha256-" + base64.StdEncoding.EncodeToString(hash[:]) + "'"
 }
 
 // NewPage gives the function that writes a kind of page. Its source defines the templates "title"
@@ -47,7 +48,8 @@ func NewPage(source string) func(out *bytes.Buffer, data any) error {
 	return func(out *bytes.Buffer, data any) error { return parsed().Execute(out, data) }
 }
 
-var plainPage = NewPage(`{{define "title"}}{{with .}}{{visible (index . 0).Title}}{{end}}{{end}}{{define "body"}}{{template "tables" .}}{{end}}`)
+var plainPage = NewPage(`{{define "title"}}{{with .}}{{visible (index . 0).Title}}{{end}}{{end}}
+{{- define "body"}}{{template "tables" .}}{{end}}`)
 
 func webPage(out *bytes.Buffer, _ any, tables []Table) error { return plainPage(out, tables) }
 

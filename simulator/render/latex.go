@@ -9,7 +9,7 @@ import (
 // LaTeX needs the packages booktabs and graphicx. A table that is wider than the page shrinks.
 const LaTeX Format = "latex"
 
-func latex(out *bytes.Buffer, t Table) error {
+func latex(out *bytes.Buffer, t Table) {
 	out.WriteString("\\begin{table}\n\\centering\\small\\setlength{\\belowcaptionskip}{6pt}\n")
 	caption := t.notes(boldLegend)
 	if t.Title != "" {
@@ -42,7 +42,6 @@ func latex(out *bytes.Buffer, t Table) error {
 		}))
 	}
 	out.WriteString("\\bottomrule\n\\end{tabular}}\n\\end{table}\n")
-	return nil
 }
 
 // A bracket or a star at the start of a row would be taken as an argument of the \\ before it.

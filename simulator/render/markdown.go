@@ -10,7 +10,7 @@ import (
 // Markdown has the tables of the terminal, unbroken.
 const Markdown Format = "markdown"
 
-func markdown(out *bytes.Buffer, t Table) error {
+func markdown(out *bytes.Buffer, t Table) {
 	if t.Title != "" {
 		fmt.Fprintf(out, "**%s**\n\n", escapeMarkdown(strings.TrimSpace(t.Title)))
 	}
@@ -26,7 +26,6 @@ func markdown(out *bytes.Buffer, t Table) error {
 	for _, note := range t.notes(boldLegend) {
 		fmt.Fprintf(out, "\n%s\n", escapeMarkdown(note))
 	}
-	return nil
 }
 
 var (

@@ -52,15 +52,13 @@ var Formats = []Renderer{
 }
 
 // each prints tables with an empty line between them.
-func each(write func(*bytes.Buffer, Table) error) func(*bytes.Buffer, any, []Table) error {
+func each(write func(*bytes.Buffer, Table)) func(*bytes.Buffer, any, []Table) error {
 	return func(out *bytes.Buffer, _ any, tables []Table) error {
 		for i, t := range tables {
 			if i > 0 {
 				out.WriteByte('\n')
 			}
-			if err := write(out, t); err != nil {
-				return err
-			}
+			write(out, t)
 		}
 		return nil
 	}

@@ -31,7 +31,7 @@ type strip struct {
 	cells [][]string
 }
 
-func terminal(out *bytes.Buffer, t Table) error {
+func terminal(out *bytes.Buffer, t Table) {
 	if t.Title != "" {
 		paragraph(out, t.Title)
 		out.WriteByte('\n')
@@ -58,7 +58,6 @@ func terminal(out *bytes.Buffer, t Table) error {
 		}
 		paragraph(out, note)
 	}
-	return nil
 }
 
 // fit gives the columns that name the rows, and the others in as many parts as the width demands.
@@ -67,7 +66,8 @@ func fit(t Table) (keys []strip, parts [][]strip) {
 	laterKeys := t.Keys
 	for _, span := range t.spans() {
 		limit := Width - widthOf(keys) - gap
-		if laterKeys -= len(span); laterKeys >= 0 { // a third of the line is for the figures, and later keys need their share
+		laterKeys -= len(span)
+		if laterKeys >= 0 { // a third of the line is for the figures, and later keys need their share
 			limit -= Width/3 + laterKeys*Width/10
 		}
 		switch block := layOut(span, max(gap, min(widestText, limit))); {
@@ -153,7 +153,8 @@ func draw(out *bytes.Buffer, columns []strip) {
 		for n, height := 0, 1; n < height; n++ {
 			line := ""
 			for _, c := range columns {
-				if height = max(height, len(c.cells[row])); n < len(c.cells[row]) {
+				height = max(height, len(c.cells[row]))
+				if n < len(c.cells[row]) {
 					line += c.cells[row][n]
 				} else {
 					line += strings.Repeat(" ", c.width+gap)

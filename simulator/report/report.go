@@ -100,7 +100,7 @@ func New(boards []*leaderboard.Board, opt Options) (*Report, error) {
 		return nil, err
 	}
 	quotes := slices.ContainsFunc(sections, func(s *section) bool {
-		return slices.ContainsFunc(s.Studies, func(s study) bool { return s.Excerpts != nil })
+		return s.Quoted != nil && slices.ContainsFunc(s.Studies, func(s study) bool { return s.Cases != nil })
 	})
 	var page bytes.Buffer
 	err := writePage(&page, map[string]any{"Sections": sections, "Quotes": quotes, "Build": result.Build(), "Style": template.CSS(pageStyle)})

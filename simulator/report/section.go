@@ -10,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/dustin/go-humanize/english"
 
+	"earlymark/harness/collection"
 	"earlymark/simulator/leaderboard"
 	"earlymark/simulator/render"
 	"earlymark/simulator/render/figure"
@@ -24,6 +25,8 @@ type section struct {
 	// Chosen says how the subjects of the Studies were picked.
 	Chosen  string
 	Studies []study
+	// Quoted is the test set, if the page quotes it.
+	Quoted *collection.Collection
 	// drawings are those of the Overview and of the Studies.
 	drawings []*drawing
 }
@@ -34,7 +37,7 @@ type finding struct{ Label, Value, Remark string }
 type fact struct{ Term, Text string }
 
 func newSection(id string, scene figure.Scene, opt Options) *section {
-	s := &section{Scene: scene, ID: id}
+	s := &section{Scene: scene, ID: id, Quoted: opt.Posts[scene.Posts]}
 	for _, f := range scene.Figures() {
 		s.Overview = append(s.Overview, s.add(f))
 	}
@@ -54,7 +57,9 @@ func (s *section) unprintable() []string {
 		names = append(names, name.Text)
 	}
 	for _, study := range s.Studies {
-		names = append(names, study.subjects...)
+		for _, c := range study.Cases {
+			names = append(names, c.Name)
+		}
 	}
 	return slices.DeleteFunc(names, figure.Printable)
 }
@@ -136,7 +141,8 @@ func (s *section) Facts() []fact {
 		if s.Params.FalseAlarmCost != nil {
 			cost = fmt.Sprint(*s.Params.FalseAlarmCost)
 		}
-		list = append(list, fact{"Rules", fmt.Sprintf("The penalty for delay has p = %g, and ERDE's cost of a false positive is %s.", s.Params.P, cost)})
+		rules := fmt.Sprintf("The penalty for delay has p = %g, and ERDE's cost of a false positive is %s.", s.Params.P, cost)
+		list = append(list, fact{"Rules", rules})
 	}
 	if s.Draws > 0 {
 		list = append(list, fact{"Statistics", fmt.Sprintf("%s Seed %d.", s.Method(), s.Seed)})

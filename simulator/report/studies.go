@@ -1,11 +1,12 @@
 package report
 
 import (
+	"cmp"
 	"strings"
 
-	"earlymark/harness/collection"
 	"earlymark/simulator/leaderboard"
 	"earlymark/simulator/render"
+	"earlymark/simulator/render/figure"
 )
 
 // A study is a close look at what one run made of a few subjects.
@@ -13,16 +14,9 @@ type study struct {
 	Run    render.Cell
 	Colour string
 	// Drawing is nil where there are no scores to draw, and Absence may then say why.
-	Drawing  *drawing
-	Absence  string
-	Excerpts []excerpt
-	subjects []string
-}
-
-// An excerpt is the posts that led up to the moment of a case.
-type excerpt struct {
-	Subject, Outcome string
-	Posts            []quotation
+	Drawing *drawing
+	Absence string
+	Cases   []figure.Case
 }
 
 type quotation struct {
@@ -34,9 +28,9 @@ type quotation struct {
 
 // study looks at each featured run, and says how the subjects were picked.
 func (s *section) study(opt Options) {
-	posts, subjects, rounds := opt.Posts[s.Posts], opt.subjects(s.Board), s.Task.Rounds
+	subjects, rounds := opt.subjects(s.Board), s.Task.Rounds
 	switch {
-	case !rounds && posts == nil:
+	case !rounds && s.Quoted == nil:
 		return
 	case subjects != nil:
 		s.Chosen = "The subjects that were asked for."
@@ -45,40 +39,32 @@ func (s *section) study(opt Options) {
 	default:
 		s.Chosen = "Among each class's wrong answers, those with the lowest, the middle and the highest score."
 	}
-	if posts != nil && rounds {
+	if s.Quoted != nil && rounds {
 		s.Chosen += " The marked post is that of the alert, or the one that came nearest to it."
 	}
 	s.Chosen = strings.Join(append([]string{s.Chosen}, leaderboard.SeedShown(s.Featured...)...), " ")
 	for _, r := range s.Featured {
-		look, cases := study{Run: r.Label(), Colour: s.Colour(r.Name)}, s.Cases(r, subjects)
-		switch f := s.Trajectories(r, cases); {
+		look := study{Run: r.Label(), Colour: s.Colour(r.Name), Cases: s.Cases(r, subjects)}
+		switch f := s.Trajectories(r, look.Cases); {
 		case f != nil:
 			look.Drawing = s.add(f)
-		case len(cases) == 0:
+		case len(look.Cases) == 0:
 			look.Absence = "This run made no mistake."
 		case rounds:
 			look.Absence = "This run sent no scores for these subjects, so there is nothing to draw."
-		}
-		for _, c := range cases {
-			if look.subjects = append(look.subjects, c.Name); posts != nil {
-				look.Excerpts = append(look.Excerpts, excerpt{c.Name, c.Outcome, quote(posts.Subjects[c.Subject].Posts, c.Round, rounds)})
-			}
 		}
 		s.Studies = append(s.Studies, look)
 	}
 }
 
-// quote gives the post of a round and the two before it. For round 0 it gives the last ones.
-func quote(posts []collection.Post, round int, numbered bool) []quotation {
-	last := len(posts)
-	if round > 0 {
-		last = min(round, last)
-	}
-	var quoted []quotation
+// Quote gives the post of a case's round and the two before it. Without a round it gives the last ones.
+func (s *section) Quote(c figure.Case) (quoted []quotation) {
+	posts := s.Quoted.Subjects[c.Subject].Posts
+	last := min(cmp.Or(c.Round, len(posts)), len(posts))
 	for i := max(0, last-3); i < last; i++ {
 		q := quotation{Title: shorten(posts[i].Title), Text: shorten(posts[i].Text)}
-		if numbered {
-			q.Round, q.Decisive = i+1, i+1 == round
+		if s.Task.Rounds {
+			q.Round, q.Decisive = i+1, i+1 == c.Round
 		}
 		quoted = append(quoted, q)
 	}

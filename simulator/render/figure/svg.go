@@ -10,8 +10,9 @@ import (
 func (f *Figure) SVG() []byte {
 	// Few computers have Liberation Sans; the other fonts here have its widths. A pointed corner would
 	// overshoot its value, and might seem to cross a threshold.
-	svg := fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" width="%.5[1]gpt" height="%.5[2]gpt" viewBox="%[3]g %[3]g %.5[1]g %.5[2]g"`+
-		` font-family="Liberation Sans,Arial,Helvetica,sans-serif" stroke-linejoin="round">`, f.Width+2*margin, f.Height+2*margin, -margin)
+	svg := fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" width="%.5[1]gpt" height="%.5[2]gpt"`+
+		` viewBox="%[3]g %[3]g %.5[1]g %.5[2]g" font-family="Liberation Sans,Arial,Helvetica,sans-serif" stroke-linejoin="round">`,
+		f.Width+2*margin, f.Height+2*margin, -margin)
 	add := func(format string, args ...any) { svg = fmt.Appendf(svg, format, args...) }
 	for _, mark := range f.marks {
 		switch m := mark.(type) {

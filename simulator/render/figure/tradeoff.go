@@ -88,7 +88,8 @@ func (p panel) name(at point, words string, taken []box) box {
 			meets := func(t box) bool {
 				return room.x < t.right() && t.x < room.right() && room.y < t.bottom() && t.y < room.bottom()
 			}
-			if room.x <= p.x || room.right() > p.right() || room.y < p.y-height || room.bottom() >= p.bottom() || slices.ContainsFunc(taken, meets) {
+			outside := room.x <= p.x || room.right() > p.right() || room.y < p.y-height || room.bottom() >= p.bottom()
+			if outside || slices.ContainsFunc(taken, meets) {
 				continue
 			}
 			if length := math.Hypot(by.x, by.y); rise > 0 {
