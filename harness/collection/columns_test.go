@@ -49,6 +49,12 @@ func TestOneRuleForAllFormats(t *testing.T) {
 		{"subject,text,ts\ns,b,1600000300\ns,a,1600000100", `the date could be in "ts"`, "date=", "s=?: b, a"},
 		{"subject,text,date,timestamp\ns,a,2020-01-01,1600000300", `the date could be in "date", "timestamp"`, "date=timestamp", "s=?: a"},
 		{"subject,text,label,y_pred\ns,a,1,0", `the label could be in "label", "y_pred"`, "label=label", "s=1: a"},
+		{"subject,text,post_number\ns,b,2\ns,a,1", `the round could be in "post_number"`, "round=post_number", "s=?: a, b"},
+		{"subject,text,date,turn_id\ns,b,2020-01-01,2\ns,a,2020-01-01,1", `the round could be in "turn_id"`, "round=turn_id", "s=?: a, b"},
+		{"subject,text,seq\ns,b,2\ns,a,1", `the round could be in "seq"`, "round=", "s=?: b, a"},
+		{"index,subject,text,date\n1,s,b,2020-01-02\n0,s,a,2020-01-01", "", "", "s=?: a, b"},
+		{"index,subject,text,number_of_likes\n0,s,a,5\n1,s,b,3", "", "", "s=?: a, b"},
+		{"author,selftext,link_flair_text,author_flair_text\nann,a,Vent,night owl", "", "", "ann=?: a"},
 		{"subject,text\ns,a", "", "text=text,subject=1", "s=?: a"},
 	} {
 		for name, text := range map[string]string{"p.csv": c.csv, "p.jsonl": asJSONLines(c.csv)} {
@@ -73,6 +79,12 @@ func TestOneRuleForAllFormats(t *testing.T) {
 func TestShapesThatWereMisread(t *testing.T) {
 	const rest = "c2,b b,NAG\nc3,c c,OAG\nc4,d d,NAG\n"
 	const others = "c2=NAG: b b; c3=OAG: c c; c4=NAG: d d"
+	const tweet = `{"id":1,"user":{"name":"ann"},"text":"a","extended":{"full_text":"a b"}}`
+	reddit := files{"d/RS.jsonl": `{"author":"ann","story":"a"}`, "d/RC.jsonl": `{"author":"bob","body":"b"}`}
+	var byID string
+	for i := range 2000 {
+		byID += fmt.Sprintf(`"m%d":{"width":1},`, i)
+	}
 	round := func(n int, text string) string {
 		return fmt.Sprintf(`[{"id":%d,"number":%d,"nick":"s","content":%q}]`, n+7, n, text)
 	}
@@ -109,9 +121,18 @@ func TestShapesThatWereMisread(t *testing.T) {
 		"a key that comes late":  {files{"p.jsonl": strings.Repeat(twoSubjects, 500) + `{"subject":"s","text":"","selftext":"a"}`}, source("p.jsonl", ""), `the text could be in "text", "selftext"`},
 		"an object without text": {files{"p.jsonl": twoSubjects + `{"subject":"s","x":"a"}`}, source("p.jsonl", ""), `p.jsonl:3: the object has no "text"`},
 		"texts under two keys":   {files{"p.jsonl": twoSubjects + `{"subject":"s3","x":"c"}`}, mapped(source("p.jsonl", ""), "text=text+x"), "s1=?: a; s2=?: b; s3=?: c"},
-		"a list of texts":        {files{"p.jsonl": `{"subject":"s","text":["a"]}`}, source("p.jsonl", ""), `"text" holds lists or objects`},
+		"a list of texts":        {files{"p.jsonl": `{"subject":"s","text":["a"]}`}, source("p.jsonl", ""), `"text" holds lists`},
 		"an unknown field":       {files{"p.jsonl": twoSubjects}, mapped(source("p.jsonl", ""), "txt=text"), `a column is given for "txt", but the fields`},
 		"an unknown heading":     {files{"p.jsonl": twoSubjects}, mapped(source("p.jsonl", ""), "text=body"), `has 0 columns named "body" for the text`},
+
+		"a text in an object":    {files{"p.jsonl": tweet}, mapped(source("p.jsonl", ""), "subject=id"), `the text could be in "text", "extended.full_text"`},
+		"inner keys, mapped":     {files{"p.jsonl": tweet}, mapped(source("p.jsonl", ""), "subject=user.name,text=extended.full_text"), "ann=?: a b"},
+		"a subject in an object": {files{"p.jsonl": tweet}, mapped(source("p.jsonl", ""), "text=text"), `the subject could be in "id", "user.name"`},
+		"an object as a field":   {files{"p.jsonl": tweet}, mapped(source("p.jsonl", ""), "subject=user"), `"user" holds objects; name one`},
+		"an object keyed by ids": {files{"p.jsonl": `{"subject":"s","media":{` + byID + `"z":{}},"text":"a"}`}, source("p.jsonl", ""), "s=?: a"},
+		"a mapping of two files": {reddit, mapped(source("d", ""), "text=story+body"), "ann=?: a; bob=?: b"},
+		"a heading of no file":   {reddit, mapped(source("d", ""), "text=story+body,date=dtae"), `no file has the column "dtae"`},
+		"row numbers in a truth": {files{"t.csv": "0,a a\n1,b b\n", "t": "0,1,NAG\n1,0,OAG\n"}, Source{Posts: []string{"t.csv"}, Truth: "t", Labels: Labels{Classify: true}}, `the id could be in "1", "2"`},
 
 		"a file for each subject": {files{"d/a.csv": "date,text\n2020-01-02,y\n2020-01-01,x\n", "d/b.csv": "date,text\n2020-01-01,z\n"}, source("d", ""), "a=?: x, y; b=?: z"},
 		"the same, with post ids": {files{"d/a.csv": "id,text\n1,x\n2,y\n", "d/b.csv": "id,text\n3,z\n"}, source("d", ""), "no id is repeated"},

@@ -11,23 +11,41 @@ import (
 var (
 	subjectNames = table.Names{"subject", "subject_id", "nick", "user", "user_id", "username", "author", "author_id"}
 	textNames    = table.Names{"text", "content", "body", "selftext", "message", "comment", "post", "tweet"}
+	dateNames    = table.Names{"date", "datetime", "timestamp", "created_utc", "created_at"}
+
+	// Bystanders head the columns of a submission that plainly hold no answers.
+	Bystanders = slices.Concat(subjectNames, textNames, dateNames, table.RowNames, table.Names{"id", "index", "title", "time", "team", "run", "note", "notes"})
 
 	// SubjectField is the column of ids in a table for early detection.
-	SubjectField = table.Field{Name: "subject", Names: subjectNames, Vague: table.Names{"id"}, Needed: true}
+	SubjectField = table.Field{Name: "subject", Names: subjectNames, Vague: table.Names{"id"}, Needed: true, Resembles: likeID}
 	// itemField is that for classification, where a row has an id of its own beside its author's.
 	itemField = table.Field{
 		Name: "id", Names: table.Names{"id"}, Vague: subjectNames, Needed: true, Place: 1,
-		Resembles: func(taken, unread table.Column) bool { return subjectNames.Has(taken.Heading) && unread.Mentions("id") },
+		Resembles: func(taken, unread table.Column) bool {
+			return subjectNames.Has(taken.Heading) && unread.Mentions("id") || likeID(taken, unread)
+		},
 	}
 	textField  = table.Field{Name: "text", Names: textNames, Needed: true, Resembles: likeText}
 	titleField = table.Field{Name: "title", Names: table.Names{"title"}, Resembles: func(taken, unread table.Column) bool {
 		return taken.Heading == "" && unread.Mentions("title", "headline") && isProse(unread)
 	}}
-	dateField  = table.Field{Name: "date", Names: table.Names{"date", "datetime", "timestamp", "created_utc", "created_at"}}
+	dateField  = table.Field{Name: "date", Names: dateNames}
 	timeField  = table.Field{Name: "time", Names: table.Names{"time"}}
 	roundField = table.Field{Name: "round", Names: table.Names{"round", "sequence"}, Vague: table.Names{"number"}}
 	labelField = table.Field{Name: "label", Names: table.Names{"label", "class", "gold", "truth", "category", "prediction"}, Resembles: likeLabel}
 )
+
+// likeID doubts ids that may be the numbers that pandas gives to rows, beside others.
+func likeID(taken, unread table.Column) bool {
+	named := table.Heading(taken.Heading) == "id" && unread.Mentions("id") && !subjectNames.Has(unread.Heading)
+	return (named || taken.Heading+unread.Heading == "") && isKey(unread) && unread.Empty == 0 &&
+		!slices.Equal(taken.Values, unread.Values) && taken.All(func(id string) bool { return len(id) < 8 && table.IsWhole(id) })
+}
+
+// isKey holds for values that all differ, and are neither texts nor fractions.
+func isKey(c table.Column) bool {
+	return c.Distinct() == len(c.Values) && !strings.ContainsAny(strings.Join(c.Values, ""), " .,") && !isProse(c)
+}
 
 // likeSubject doubts only a bare "id", which may well be the post's, or no column at all.
 func likeSubject(taken, unread table.Column) bool {
@@ -38,7 +56,7 @@ func likeSubject(taken, unread table.Column) bool {
 // likeText holds for words under a heading such as "full_text", for words that could fill the
 // text's gaps, and for more words than the text has.
 func likeText(taken, unread table.Column) bool {
-	if unread.Mentions("id") || !slices.ContainsFunc(unread.Values, func(value string) bool { return strings.ContainsFunc(value, unicode.IsLetter) }) {
+	if unread.Mentions("id", "flair") || !slices.ContainsFunc(unread.Values, func(value string) bool { return strings.ContainsFunc(value, unicode.IsLetter) }) {
 		return false
 	}
 	size := func(c table.Column) int { return countWords(strings.Join(c.Values, " ")) }
@@ -52,12 +70,17 @@ func likeText(taken, unread table.Column) bool {
 
 // isProse holds for values that are no dates, mostly differ, and have several words or many letters.
 func isProse(c table.Column) bool {
-	return 2*distinct(c) > len(c.Values) && !areDates(c) && slices.ContainsFunc(c.Values, func(value string) bool {
+	return 2*c.Distinct() > len(c.Values) && !areDates(c) && slices.ContainsFunc(c.Values, func(value string) bool {
 		return strings.ContainsFunc(value, func(r rune) bool { return r == ' ' || r > unicode.MaxLatin1 && unicode.IsLetter(r) })
 	})
 }
 
-func distinct(c table.Column) int { return len(slices.Compact(slices.Sorted(slices.Values(c.Values)))) }
+// likeRound holds for numbers under a heading such as "turn", unless the file is in their order.
+func likeRound(taken, unread table.Column) bool {
+	return taken.Values == nil && unread.All(table.IsWhole) && !table.RowNames.Has(unread.Heading) && !unread.Mentions("of") &&
+		unread.Mentions("order", "seq", "sequence", "turn", "position", "pos", "round", "step", "number", "no", "nr", "index", "idx") &&
+		!slices.IsSortedFunc(unread.Values, func(a, b string) int { return roundOf(a) - roundOf(b) })
+}
 
 // likeDate matters where a file has no dates, and its order would be taken for that of time.
 func likeDate(taken, unread table.Column) bool {
@@ -76,11 +99,8 @@ func areDates(c table.Column) bool {
 // a header, it holds for words that repeat.
 func likeLabel(taken, unread table.Column) bool {
 	if taken.Heading == "" && unread.Heading == "" && len(taken.Values) == len(unread.Values) {
-		return distinct(unread) < len(unread.Values) && !strings.Contains(strings.Join(unread.Values, ""), " ") && !isProse(unread)
+		return unread.Distinct() < len(unread.Values) && !strings.Contains(strings.Join(unread.Values, ""), " ") && !isProse(unread)
 	}
 	return unread.Mentions("label", "labels", "class", "gold", "truth", "true", "actual", "pred", "preds", "predicted", "prediction", "predictions") &&
-		!slices.ContainsFunc(unread.Values, func(value string) bool {
-			_, whole := table.Whole(value)
-			return !whole && strings.ContainsAny(value, ".,") && strings.ContainsAny(value, "0123456789")
-		})
+		unread.All(func(value string) bool { return table.IsWhole(value) || !table.IsNumber(value) })
 }

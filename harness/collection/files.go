@@ -1,7 +1,7 @@
 package collection
 
 import (
-	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"regexp"
@@ -9,6 +9,7 @@ import (
 	"strconv"
 	"strings"
 
+	"earlymark/harness/table"
 	"earlymark/harness/textfile"
 )
 
@@ -103,25 +104,47 @@ func (l *loader) dropOuterLabels(files []file) {
 	}
 }
 
-// pick keeps, of the files in a folder or an archive, those of the first format.
+// pick keeps, of the files in a folder or an archive, those of the first format. It refuses to pass
+// over other posts, unless their name says that they are a copy.
 func (l *loader) pick(dir string, files []file) ([]file, error) {
-	plain := map[string]bool{}
+	first, plain, stems := archiveFormat, map[string]bool{}, map[string]bool{}
+	files = slices.DeleteFunc(files, func(f file) bool { return l.Truth != "" && textfile.Within(f.Path, l.Truth) })
 	for _, f := range files {
-		plain[f.Path] = true
+		first, plain[f.Path] = min(first, f.format), true
 	}
-	files = slices.DeleteFunc(files, func(f file) bool {
-		name := textfile.Uncompressed(f.Path)
-		return f.format == unknownFormat || name != f.Path && plain[name] || l.Truth != "" && textfile.Within(f.Path, l.Truth)
-	})
-	if len(files) == 0 {
+	if first == archiveFormat {
 		return nil, fmt.Errorf("%s: found no .xml, .jsonl, .json, .csv, .tsv, .parquet or .xlsx file in it", dir)
 	}
-	first := slices.MinFunc(files, func(a, b file) int { return cmp.Compare(a.format, b.format) }).format
+	var kept []file
+	for _, f := range files {
+		if name := textfile.Uncompressed(f.Path); f.format == first && (name == f.Path || !plain[name]) {
+			kept, stems[textfile.Stem(f.Path)] = append(kept, f), true
+		}
+	}
+	files = slices.DeleteFunc(files, func(f file) bool { return f.format == first || stems[textfile.Stem(f.Path)] })
 	// Beside XML files, a table is most often a truth.
-	if i := slices.IndexFunc(files, func(f file) bool {
-		return f.format != first && f.format != archiveFormat && (first != xmlFormat || f.format == jsonLinesFormat)
-	}); i >= 0 {
+	if i := slices.IndexFunc(files, func(f file) bool { return f.format < archiveFormat }); i >= 0 && first != xmlFormat {
 		l.notef("%s: read one kind of file in it, and not %s; list that under posts if it belongs", dir, files[i].Path)
 	}
-	return slices.DeleteFunc(files, func(f file) bool { return f.format != first }), nil
+	for _, f := range files {
+		if l.holdsPosts(f) {
+			return nil, fmt.Errorf("%s: has posts in files of two kinds, %s and %s; list under posts those that belong, or move the others",
+				dir, kept[0].Path, f.Path)
+		}
+	}
+	return kept, nil
+}
+
+// holdsPosts reports whether a file is a table with subjects and texts. Reddit's dumps have no ending but ".zst".
+func (l *loader) holdsPosts(f file) bool {
+	if f.format == archiveFormat || f.format == unknownFormat && textfile.Uncompressed(f.Path) == f.Path {
+		return false
+	}
+	if f.Data == nil {
+		f.File, _ = textfile.Load(f.Path, table.MaxFile, nil) // what cannot be read is no table
+	}
+	layout := l.postsLayout(false, nil)
+	layout.Shared = true
+	t, err := table.New(f.File, layout)
+	return err == nil && t.Header != nil || errors.Is(err, table.ErrDoubt)
 }

@@ -40,18 +40,27 @@ func (l *loader) findInFolder(dir string) (files []file, err error) {
 	if err := l.walk(dir, nil, &files); err != nil {
 		return nil, textfile.Plain(err)
 	}
-	if files, err = l.pick(dir, files); err != nil || files[0].format != archiveFormat {
-		return files, err
+	plain := map[string]bool{}
+	for _, f := range files {
+		plain[textfile.Uncompressed(f.Path)] = f.format != archiveFormat
 	}
-	var members []file
-	for _, archive := range files {
-		found, err := l.find(archive.Path)
+	for _, f := range files {
+		if f.format != archiveFormat || exists(textfile.Unpacked(f.Path)) {
+			continue
+		}
+		members, err := textfile.Unpack(f.Path, table.MaxFile, nil)
 		if err != nil {
 			return nil, err
 		}
-		members = append(members, found...)
+		for _, m := range members {
+			// An archive that was unpacked where it lies, or moved into its own folder, holds only copies.
+			name := textfile.Uncompressed(strings.TrimPrefix(m.Path, f.Path))
+			if beside := filepath.Dir(f.Path); !plain[filepath.Join(beside, name)] && !plain[filepath.Join(beside, "..", name)] {
+				files = append(files, newFile(m.Path, m.Data))
+			}
+		}
 	}
-	return members, nil
+	return l.pick(dir, files)
 }
 
 // walk follows links, since big collections are often linked into place, but not round in circles.

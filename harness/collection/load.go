@@ -63,10 +63,8 @@ func Load(source Source) (*Collection, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, p := range parts {
-		if p.choice != nil && !slices.ContainsFunc(l.choices, func(c table.Choice) bool { return maps.Equal(c.Columns, p.choice.Columns) }) {
-			l.choices = append(l.choices, *p.choice)
-		}
+	if err := l.recordChoices(parts); err != nil {
+		return nil, err
 	}
 	if parts, err = l.join(slices.DeleteFunc(parts, func(p part) bool { return skip[p.id] })); err != nil {
 		return nil, err
@@ -92,6 +90,26 @@ func Load(source Source) (*Collection, error) {
 	c := New(subjects, truth.Classes)
 	c.Notes, c.Paths, c.Choices = l.notes, l.paths, l.choices
 	return c, nil
+}
+
+// recordChoices keeps each way in which tables were read, and refuses a heading that was given and that none has.
+func (l *loader) recordChoices(parts []part) error {
+	var absent []string
+	for _, p := range parts {
+		if p.choice == nil {
+			continue
+		} else if l.choices == nil {
+			absent = slices.Clone(p.choice.Absent)
+		}
+		absent = slices.DeleteFunc(absent, func(heading string) bool { return !slices.Contains(p.choice.Absent, heading) })
+		if !slices.ContainsFunc(l.choices, func(c table.Choice) bool { return maps.Equal(c.Columns, p.choice.Columns) }) {
+			l.choices = append(l.choices, *p.choice)
+		}
+	}
+	if len(absent) > 0 {
+		return fmt.Errorf("%s: no file has the column %s; give one of their headings", l.name(), textfile.Some(absent))
+	}
+	return nil
 }
 
 // readAll reads files side by side. Of several errors it reports the first file's.

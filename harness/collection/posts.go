@@ -14,19 +14,24 @@ import (
 
 const orClassify = `; for TRAC's files, use the task "classify"`
 
-// postsLayout is what a table of posts has. Among several files, one may be a subject's own.
-func (s Source) postsLayout(several bool) table.Layout {
-	id, text, date, label := SubjectField, textField, dateField, labelField
+// postsLayout is what a table of posts has. Among several files, one may be a subject's own. The set
+// has its rows by the time that unread columns are judged.
+func (s Source) postsLayout(several bool, set *rowSet) table.Layout {
+	id, text, date, round, label := SubjectField, textField, dateField, roundField, labelField
 	if s.Labels.Classify { // TRAC's id,text,label may lack a header
 		id, text.Place, label.Place, label.Lone = itemField, 2, 3, true
 	} else {
 		_, given := s.Columns[id.Name]
 		id.Needed, date.Resembles = !several && !given, likeDate
+		round.Resembles = func(taken, unread table.Column) bool { return likeRound(taken, unread) && set.hasTies() }
 		id.Resembles = func(taken, unread table.Column) bool { // without a truth, nothing else would show a wrong one
-			return likeSubject(taken, unread) || s.Truth == "" && taken.Heading == "" && distinct(unread) > 1 && distinct(unread) < len(unread.Values)
+			return likeSubject(taken, unread) || s.Truth == "" && taken.Heading == "" && unread.Distinct() > 1 && unread.Distinct() < len(unread.Values)
 		}
 	}
-	layout := table.Layout{Fields: []table.Field{id, text, titleField, date, timeField, roundField}, Columns: maps.Clone(s.Columns), Key: "columns"}
+	layout := table.Layout{
+		Fields:  []table.Field{id, text, titleField, date, timeField, round},
+		Columns: maps.Clone(s.Columns), Shared: several, Flag: "input-columns", Key: "columns",
+	}
 	if s.Truth != "" { // and the labels' column is that file's
 		layout.Others = label.Names
 		delete(layout.Columns, label.Name)
@@ -38,7 +43,8 @@ func (s Source) postsLayout(several bool) table.Layout {
 
 // readPosts reads a table, of any format, with a post in each row.
 func (s Source) readPosts(f textfile.File, name string, several bool) ([]part, error) {
-	layout := s.postsLayout(several)
+	var set rowSet
+	layout := s.postsLayout(several, &set)
 	t, err := table.New(f, layout)
 	if errors.Is(err, table.ErrNoHeader) && !s.Labels.Classify {
 		return nil, fmt.Errorf("%w%s", err, orClassify)
@@ -51,7 +57,7 @@ func (s Source) readPosts(f textfile.File, name string, several bool) ([]part, e
 	if _, given := layout.Columns["label"]; t.Header == nil && t.Width > 3 && s.Truth == "" && !given && s.Labels.Classify {
 		return nil, fmt.Errorf("%s: has %d columns and no header; add one, or %s", f.Path, t.Width, t.Remedy("label", "3"))
 	}
-	set := rowSet{rows: make([]row, 0, min(t.Rows, len(f.Data)/8)), errorf: func(line int, format string, args ...any) error {
+	set = rowSet{rows: make([]row, 0, min(t.Rows, len(f.Data)/8)), errorf: func(line int, format string, args ...any) error {
 		return textfile.Errorf(f.Path, line, format, args...)
 	}}
 	for t.Next() {

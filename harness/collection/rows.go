@@ -57,6 +57,15 @@ type rowSet struct {
 	errorf func(place int, format string, args ...any) error
 }
 
+// hasTies reports whether the dates leave the order of some subject's posts open.
+func (set rowSet) hasTies() bool {
+	seen := map[[2]string]bool{}
+	for _, r := range set.rows {
+		seen[[2]string{r.subject, r.date}] = true
+	}
+	return len(seen) < len(set.rows)
+}
+
 func atOffset(path string, text []byte) func(int, string, ...any) error {
 	return func(offset int, format string, args ...any) error {
 		return textfile.Errorf(path, textfile.Line(text, offset), format, args...)

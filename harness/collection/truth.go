@@ -13,21 +13,22 @@ import (
 // ReadTruth reads a file of ids and gold labels.
 func ReadTruth(path string, how Labels) (Truth, error) { return readTruth(path, how, how.layout()) }
 
-// ReadAnswers reads a classifier's ids and labels. Such a file often has the gold labels too, under
-// any heading, so every column that holds the truth's classes is a candidate.
+// ReadAnswers reads a classifier's ids and labels. Such a file often has the gold labels under "label",
+// and the answers in any form beside them, so every column that is not plainly harmless is a candidate.
 func ReadAnswers(path string, columns table.Columns, classes []string) (Truth, error) {
 	how := Labels{Classify: true, Columns: columns}
 	layout := how.layout()
-	layout.Flag, layout.Key = "", ""
+	layout.Shared, layout.Flag, layout.Key = true, "input-columns", ""
 	layout.Fields[1].Resembles = func(taken, unread table.Column) bool {
-		others := slices.DeleteFunc(slices.Clone(unread.Values), func(value string) bool {
-			label, _ := how.clean(value)
-			return slices.ContainsFunc(classes, func(class string) bool { return strings.EqualFold(class, label) })
-		})
-		// A column without a heading numbers the rows, unless none has one.
-		rival := unread.Heading != "" || taken.Heading == "" && len(taken.Values) == len(unread.Values)
-		return rival && 2*len(others) < len(unread.Values) || likeLabel(taken, unread) ||
-			taken.Mentions("gold", "truth") && !textNames.Has(unread.Heading)
+		switch {
+		case isKey(unread) && len(unread.Values) > len(classes):
+			return false
+		case taken.Heading != "":
+			return !Bystanders.Has(unread.Heading)
+		}
+		// Without a header, TRAC's files have the text between the two, and a pair may be spaced by several tabs.
+		isText := isProse(unread) && !unread.All(func(value string) bool { return value[0] == '{' || value[0] == '[' })
+		return !isText && taken.Empty == 0
 	}
 	return readTruth(path, how, layout)
 }
@@ -37,7 +38,7 @@ func (l Labels) layout() table.Layout {
 	if l.Classify {
 		id = itemField
 	}
-	id.Place, id.Lone, id.Resembles = 1, true, nil // a wrong id shows when it is joined
+	id.Place, id.Lone, id.Resembles = 1, true, likeID // any other wrong id shows when it is joined
 	label.Place, label.Lone, label.Needed = -1, true, true
 	return table.Layout{
 		Fields: []table.Field{id, label}, Others: textNames,

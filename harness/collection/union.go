@@ -47,7 +47,7 @@ func (t Truth) LabelsAmong(classes []string) []int {
 // of each by its id.
 func ReadGroups(path string, c *Collection) (map[string]string, error) {
 	id := SubjectField
-	id.Place, id.Lone, id.Resembles = 1, true, nil
+	id.Place, id.Lone = 1, true
 	group := table.Field{Name: "group", Names: table.Names{"group"}, Place: -1, Lone: true, Needed: true}
 	t, err := table.Open(path, table.Layout{Fields: []table.Field{id, group}})
 	if err != nil {
@@ -57,7 +57,9 @@ func ReadGroups(path string, c *Collection) (map[string]string, error) {
 	var unknown []string
 	for t.Next() {
 		id, group := table.Restore(t.Cell(t.Column("subject"))), t.Cell(t.Column("group"))
-		if earlier, twice := groups[id]; twice && earlier != group {
+		if id == "" || group == "" {
+			return nil, t.Errorf("expected a subject and its group; leave out a subject that is in none")
+		} else if earlier, twice := groups[id]; twice && earlier != group {
 			return nil, t.Errorf("the subject is in another group above; give each subject one")
 		}
 		if _, found := slices.BinarySearchFunc(c.Subjects, id, func(s Subject, id string) int { return cmp.Compare(s.ID, id) }); !found {

@@ -22,13 +22,34 @@ import (
 
 // openLog opens a log that must have the field "decision" or "score", and may have the other.
 func openLog(path string, columns table.Columns, needed string) (*table.Table, error) {
-	return table.Open(path, table.Layout{Columns: columns, Fields: []table.Field{
-		collection.SubjectField,
-		{Name: "decision", Names: table.Names{"decision"}, Needed: needed == "decision"},
-		{Name: "round", Names: table.Names{"round"}, Needed: true},
-		{Name: "score", Names: table.Names{"score", "scores"}, Needed: needed == "score"},
+	answer := func(name string, others ...string) table.Field {
+		return table.Field{
+			Name: name, Names: append(others, name), Needed: name == needed || name == "round",
+			Resembles: func(taken, unread table.Column) bool { return taken.Values != nil && couldBe(unread) == name },
+		}
+	}
+	return table.Open(path, table.Layout{Columns: columns, Shared: true, Flag: "input-columns", Fields: []table.Field{
+		collection.SubjectField, answer("decision"), answer("round"), answer("score", "scores"),
 		{Name: "unfinished", Names: table.Names{"unfinished"}},
 	}})
+}
+
+// A log's own headings are unread only where the user chose another column.
+var bystanders = slices.Concat(collection.Bystanders, table.Names{"label", "gold", "truth", "decision", "round", "score", "scores"})
+
+// couldBe names the field whose values an unread column has, if any.
+func couldBe(c table.Column) string {
+	switch {
+	case bystanders.Has(c.Heading):
+		return ""
+	case c.All(table.IsFlag), c.Distinct() == 2 && !c.All(table.IsNumber):
+		return "decision"
+	case c.All(table.IsWhole):
+		return "round"
+	case c.All(table.IsNumber):
+		return "score"
+	}
+	return ""
 }
 
 // ReadLog reads a log of decisions, with or without scores. Rounds may be left out.

@@ -147,6 +147,11 @@ func TestGoldLabelsBesideTheAnswersAreNeverScored(t *testing.T) {
 	for _, text := range []string{
 		"id,label,prediction\n" + rows, "id,label,bert\n" + rows, "id,y_true,prediction\n" + rows, "id,truth,guess\n" + rows, rows,
 		"id,label,pred\na,CAG,1\nb,NAG,0\nc,NAG,1\n", "id,gold,p\na,CAG,0.9\nb,NAG,0.1\nc,NAG,0.8\n",
+		"id,label,bert\na,CAG,LABEL_1\nb,NAG,LABEL_0\nc,NAG,LABEL_1\n", "id,label,bert\na,CAG,True\nb,NAG,True\nc,NAG,True\n",
+		"id,label,prob\na,CAG,0.9\nb,NAG,0.1\nc,NAG,0.8\n", "a,0.9,CAG\nb,0.1,NAG\nc,0.8,NAG\n",
+		"id,label,output\na,CAG,{'label': 1}\nb,NAG,{'label': 0}\nc,NAG,{'label': 2}\n",
+		`{"id":"a","label":"CAG","out":{"label":"NAG"}} {"id":"b","label":"NAG"} {"id":"c","label":"NAG"}`,
+		`{"id":"a","label":"CAG","out":["NAG"]} {"id":"b","label":"NAG"} {"id":"c","label":"NAG"}`,
 		`[{"id":"a","label":"CAG","out":"NAG"},{"id":"b","label":"NAG","out":"CAG"},{"id":"c","label":"NAG","out":"NAG"}]`,
 	} {
 		if _, err := ReadLabels(file(t, text), nil, gold); err == nil || !strings.Contains(err.Error(), "the label could be in") {
@@ -155,10 +160,40 @@ func TestGoldLabelsBesideTheAnswersAreNeverScored(t *testing.T) {
 	}
 	for text, columns := range map[string]table.Columns{
 		"id,label,bert\n" + rows: {"label": "bert"}, rows: {"label": "3"},
-		",id,label,pred_score\n0,a,NAG,0.5\n1,b,CAG,0.7\n2,c,NAG,0.9\n": nil,
+		",id,label,pred_score\n0,a,NAG,0.5\n1,b,CAG,0.7\n2,c,NAG,0.9\n": {"label": "label"},
+		",id,text,label\n0,a,x,NAG\n1,b,y,CAG\n2,c,z,NAG\n":             nil, "a,x x,NAG\nb,y y,CAG\nc,z z,NAG\n": nil,
+		"id,label\na,NAG\nb,CAG\nc,NAG\n": {"label": "of another file"},
 	} {
 		if got, err := ReadLabels(file(t, text), columns, gold); err != nil || !slices.Equal(got.Predictions(), []int{1, 0, 1}) {
 			t.Errorf("%q gave %+v, %v", text, got, err)
+		}
+	}
+}
+
+func TestRowNumbersAreNotTakenForIDs(t *testing.T) {
+	gold := collection.Truth{IDs: []string{"0", "1", "2"}, Labels: []int{0, 1, 1}, Classes: []string{"CAG", "NAG"}}
+	const rows = "0,2,NAG\n1,0,CAG\n2,1,NAG\n"
+	for _, text := range []string{rows, "id,tweet_id,label\n" + rows} {
+		if _, err := ReadLabels(file(t, text), nil, gold); err == nil || !strings.Contains(err.Error(), "the id could be in") {
+			t.Errorf("%q gave %v", text, err)
+		}
+		if got, err := ReadLabels(file(t, text), table.Columns{"id": "2"}, gold); err != nil || !slices.Equal(got.Predictions(), gold.Labels) {
+			t.Errorf("%q gave %+v, %v", text, got, err)
+		}
+	}
+}
+
+func TestRivalsInALog(t *testing.T) {
+	for _, c := range []struct {
+		field, heading, first, second string
+		alert                         int
+	}{{"decision", "pred", "0", "0", 0}, {"round", "delay", "30", "30", 30}, {"score", "prob", "0.1", "0.2", 1}} {
+		path := file(t, "subject,round,decision,score,label,"+c.heading+"\ns10,1,0,1,0,"+c.first+"\ns2,1,1,1,1,"+c.second)
+		if _, err := ReadLog(path, nil, truth); err == nil || !strings.Contains(err.Error(), `could be in "`+c.field+`", "`+c.heading) {
+			t.Errorf("%s gave %v", c.heading, err)
+		}
+		if got, err := ReadLog(path, table.Columns{c.field: c.heading}, truth); err != nil || got.Subjects[1].Alert != c.alert {
+			t.Errorf("%s gave %+v, %v", c.heading, got, err)
 		}
 	}
 }

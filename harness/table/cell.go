@@ -74,6 +74,24 @@ func Binary(cell string) (n int, ok bool) {
 	return n, ok && (n == 0 || n == 1)
 }
 
+// IsNumber holds for a number with a decimal point or comma, or neither.
+func IsNumber(cell string) bool {
+	_, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)
+	return err == nil
+}
+
+// IsWhole holds for what [Whole] reads.
+func IsWhole(cell string) bool {
+	_, ok := Whole(cell)
+	return ok
+}
+
+// IsFlag holds for what [Binary] reads.
+func IsFlag(cell string) bool {
+	_, ok := Binary(cell)
+	return ok
+}
+
 // formulaStarts are the characters that make a spreadsheet run a cell.
 const formulaStarts = "=+-@\t\r"
 

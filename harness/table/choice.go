@@ -54,11 +54,13 @@ type Choice struct {
 	Path    string   `json:"file"`
 	Columns Columns  `json:"columns"`
 	Unread  []string `json:"unread"`
+	// Absent are the headings of a shared layout that the file lacks.
+	Absent []string `json:"-"`
 }
 
 // Choice names a column without a heading by its number. It is whole after the last row.
 func (t *Table) Choice() Choice {
-	choice := Choice{Path: t.Path, Columns: Columns{}, Unread: t.headings(t.where(func(c Column) bool { return !c.taken && c.Values != nil }))}
+	choice := Choice{Path: t.Path, Columns: Columns{}, Absent: t.absent, Unread: t.headings(t.where(func(c Column) bool { return !c.taken && c.Values != nil }))}
 	for field, at := range t.chosen {
 		if len(at) > 0 {
 			choice.Columns[field] = strings.Join(t.headings(at), "+")

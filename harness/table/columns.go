@@ -2,6 +2,7 @@ package table
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"regexp"
@@ -32,7 +33,9 @@ type Layout struct {
 	// Others are headings that such tables have, and that are known to be none of the Fields.
 	Others  Names
 	Columns Columns
-	// Flag, and Key if a campaign has one, are how a user gives Columns. The usual flag is input-columns.
+	// Shared says that the Columns are for other files too, and so apply only where they are there.
+	Shared bool
+	// Flag, and Key if a campaign has one, are how a user gives Columns, if at all.
 	Flag, Key string
 }
 
@@ -69,6 +72,16 @@ var word = regexp.MustCompile(`\p{Lu}?\p{Ll}+|\p{Lu}+`)
 func (c Column) Mentions(words ...string) bool {
 	return slices.ContainsFunc(word.FindAllString(c.Heading, -1), Names(words).Has)
 }
+
+// All reports whether all the Values pass a test.
+func (c Column) All(are func(string) bool) bool {
+	return !slices.ContainsFunc(c.Values, func(value string) bool { return !are(value) })
+}
+
+// Distinct counts the different Values.
+func (c Column) Distinct() int { return len(slices.Compact(slices.Sorted(slices.Values(c.Values)))) }
+
+func (c Column) free() bool { return !c.taken && c.flaw != holdsObjects }
 
 // Column is the index of a field's column, or -1.
 func (t *Table) Column(field string) int {
@@ -144,19 +157,26 @@ func (t *Table) given(f Field) ([]int, error) {
 		if n, err := strconv.Atoi(name); found == nil && err == nil && n >= 1 && n <= t.Width {
 			found = []int{n - 1}
 		}
-		if len(found) != 1 {
+		if found == nil && t.layout.Shared {
+			t.absent = append(t.absent, name)
+			continue
+		} else if len(found) != 1 {
 			return nil, fmt.Errorf("%s: has %s named %q for the %s (it has %d: %s); give one heading, or a number from 1",
 				t.Path, textfile.Count(len(found), "column"), name, f.Name, t.Width, cmp.Or(textfile.Some(t.Header), "no header"))
 		}
 		at = append(at, found[0])
 	}
+	if len(at) == 0 && len(names) > 0 {
+		delete(t.layout.Columns, f.Name)
+		return nil, nil
+	}
 	return at, nil
 }
 
 func (t *Table) named(f Field) ([]int, error) {
-	at := t.where(func(c Column) bool { return !c.taken && f.Names.Has(c.Heading) })
+	at := t.where(func(c Column) bool { return c.free() && f.Names.Has(c.Heading) })
 	if at == nil {
-		at = t.where(func(c Column) bool { return !c.taken && f.Vague.Has(c.Heading) })
+		at = t.where(func(c Column) bool { return c.free() && f.Vague.Has(c.Heading) })
 	}
 	return at, t.single(f, at)
 }
@@ -172,13 +192,13 @@ func (t *Table) left(f Field) (at []int, err error) {
 			at = []int{i}
 		}
 	} else if f.Lone && (f.Needed || t.missing() == nil) {
-		at = t.where(func(c Column) bool { return !c.taken && !t.layout.knows(c.Heading) && !rowNames.Has(c.Heading) })
+		at = t.where(func(c Column) bool { return c.free() && !t.layout.knows(c.Heading) && !RowNames.Has(c.Heading) })
 	}
 	return at, t.single(f, at)
 }
 
-// rowNames head the numbers that pandas and R give to rows.
-var rowNames = Names{"", "Unnamed: 0", "__index_level_0__"}
+// RowNames head the numbers that pandas and R give to rows.
+var RowNames = Names{"", "Unnamed: 0", "__index_level_0__"}
 
 func (t *Table) single(f Field, at []int) error {
 	if len(at) < 2 {
@@ -190,18 +210,24 @@ func (t *Table) single(f Field, at []int) error {
 	return t.doubt(f, at)
 }
 
+// ErrDoubt is in the error for a field that several columns could be.
+var ErrDoubt = errors.New("could be in")
+
 func (t *Table) doubt(f Field, at []int) error {
 	names := t.headings(at)
 	remedy := t.Remedy(f.Name, "HEADING")
 	if !f.Needed {
 		remedy += `; an empty heading means none`
 	}
-	return fmt.Errorf("%s: the %s could be in %s; %s", t.Path, f.Name, textfile.Some(names), remedy)
+	return fmt.Errorf("%s: the %s %w %s; %s", t.Path, f.Name, ErrDoubt, textfile.Some(names), remedy)
 }
 
 // Remedy tells a user how to give a field its column.
 func (t *Table) Remedy(field, heading string) string {
-	remedy := fmt.Sprintf("say which with --%s %s=%s", cmp.Or(t.layout.Flag, "input-columns"), field, heading)
+	if t.layout.Flag == "" {
+		return fmt.Sprintf("head the right column %q, and no other", field)
+	}
+	remedy := fmt.Sprintf("say which with --%s %s=%s", t.layout.Flag, field, heading)
 	if t.layout.Key != "" {
 		remedy += fmt.Sprintf(" or, in a campaign, %s = { %s = %q }", t.layout.Key, field, heading)
 	}
@@ -249,13 +275,11 @@ func (t *Table) headings(at []int) []string {
 	return names
 }
 
-// has reports whether a heading is the field's, by the user's word or else by its names.
+// has reports whether a heading is the field's, by its names or by the user's word.
 func (l Layout) has(f Field, heading string) bool {
 	given := l.Columns[f.Name]
-	if _, err := strconv.Atoi(given); err != nil && given != "" {
-		return append(Names(strings.Split(given, "+")), given).Has(heading)
-	}
-	return f.Names.Has(heading) || f.Vague.Has(heading)
+	return f.Names.Has(heading) || f.Vague.Has(heading) ||
+		given != "" && !IsNumber(given) && append(Names(strings.Split(given, "+")), given).Has(heading)
 }
 
 func (l Layout) isField(heading string) bool {

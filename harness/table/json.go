@@ -17,18 +17,24 @@ import (
 	"earlymark/harness/textfile"
 )
 
-// maxKeys is the limit on the different keys of a file's objects.
-const maxKeys = 1000
+// maxKeys is the limit on the different keys of a file's objects. Those beyond maxInner within one of
+// them are passed over, since such an object is an index by ids, like Reddit's media_metadata.
+const maxKeys, maxInner = 1000, 100
 
 var (
 	jsonStart = regexp.MustCompile(`^\s*(\[\s*)?\{\s*"`)
 	errJSON   = errors.New(`this is not valid JSON; each line must be an object, like {"subject": "s1", "text": "…"}, with null for NaN`)
 )
 
-const nested = "holds lists or objects, and not text or numbers; give each post or label a row of its own"
+const (
+	holdsLists   = "holds lists, and not text or numbers; give each post or label a row of its own"
+	holdsObjects = `holds objects; name one of their keys after a dot, as in "user.name"`
+	// unreadable stands for a value that no field can have, so that its column is not taken for empty.
+	unreadable = "…"
+)
 
 // openJSON reads a row from each object of the text, or of the one list that it is. The header is
-// every key that any object has, so all are parsed first, on every core.
+// every key that any object has, with inner ones like "user.name", so all are parsed first, on every core.
 func (t *Table) openJSON(text []byte) error {
 	pieces := cut(text)
 	var wg sync.WaitGroup
@@ -81,7 +87,6 @@ type piece struct {
 	inList bool
 
 	keys    []*key
-	byName  map[string]int // as written, and in lower case without quotes
 	objects []object
 	keyOf   []uint16
 	values  []string
@@ -95,6 +100,11 @@ type key struct {
 	Column
 	// seenIn is the last object that had it, from 1.
 	column, seenIn int
+	index          uint16
+	// inner has the keys of its objects, as written, and in lower case without quotes.
+	inner map[string]*key
+	// room is how many more inner keys its outermost key may have.
+	room *int
 }
 
 // An object's values end at an index of its piece's.
@@ -122,11 +132,11 @@ func (p *piece) moveTo(offset int64) {
 func (p *piece) parse() {
 	const usualKeys, shortestLine = 4, 16
 	lines := min(bytes.Count(p.text, []byte("\n")), len(p.text)/shortestLine) + 1
-	p.byName, p.objects = map[string]int{}, make([]object, 0, lines)
+	p.objects = make([]object, 0, lines)
 	p.keyOf, p.values = make([]uint16, 0, usualKeys*lines), make([]string, 0, usualKeys*lines)
 	// Half of an escaped surrogate pair, common in scraped text, becomes U+FFFD.
 	d := jsontext.NewDecoder(bytes.NewBuffer(p.text), jsontext.AllowInvalidUTF8(true), jsontext.AllowDuplicateNames(true))
-	for p.err == nil {
+	for root := new(key); p.err == nil; {
 		token, err := d.ReadToken()
 		p.moveTo(d.InputOffset())
 		switch {
@@ -139,55 +149,86 @@ func (p *piece) parse() {
 				p.moveTo(broken.ByteOffset)
 			}
 		case token.Kind() == '{':
-			p.err = p.parseObject(d)
+			p.err = p.parseObject(d, root)
+			p.objects = append(p.objects, object{len(p.values), p.line})
 		case !p.inList || d.StackDepth() > 1 || token.Kind() != '[' && token.Kind() != ']':
 			p.err = errJSON
 		}
 	}
 }
 
-func (p *piece) parseObject(d *jsontext.Decoder) error {
+func (p *piece) parseObject(d *jsontext.Decoder, outer *key) error {
 	for d.PeekKind() != '}' {
 		name, err := d.ReadValue()
 		if err != nil {
 			return errJSON
 		}
-		i := p.lookUp(name)
-		if i >= maxKeys {
-			return fmt.Errorf("the objects have over the limit of %d different keys; give each post or label an object of its own", maxKeys)
-		}
-		value, err := d.ReadValue()
-		k, end := p.keys[i], int(d.InputOffset())
+		k := p.lookUp(outer, name)
 		switch {
-		case err != nil:
+		case len(p.keys) > maxKeys:
+			return fmt.Errorf("the objects have over the limit of %d different keys; give each post or label an object of its own", maxKeys)
+		case k == nil && d.SkipValue() != nil:
 			return errJSON
+		case k == nil:
+			continue
 		case k.seenIn == len(p.objects)+1:
 			k.flaw = "is twice in one object; remove one"
-		case value.Kind() == '{' || value.Kind() == '[':
-			k.flaw = nested
-		default:
-			p.keyOf, p.values = append(p.keyOf, uint16(i)), append(p.values, Scalar(p.text[end-len(value):end]))
 		}
 		k.seenIn = len(p.objects) + 1
+		if err := p.parseValue(d, k); err != nil {
+			return err
+		}
 	}
 	if _, err := d.ReadToken(); err != nil {
 		return errJSON
 	}
-	p.objects = append(p.objects, object{len(p.values), p.line})
 	return nil
 }
 
-func (p *piece) lookUp(name []byte) int {
-	i, known := p.byName[string(name)]
-	if known {
-		return i
+func (p *piece) parseValue(d *jsontext.Decoder, k *key) error {
+	if d.PeekKind() == '{' {
+		if _, err := d.ReadToken(); err != nil {
+			return errJSON
+		}
+		k.flaw = holdsObjects
+		return p.parseObject(d, k)
+	}
+	value, err := d.ReadValue()
+	if err != nil {
+		return errJSON
+	}
+	cell, end := unreadable, int(d.InputOffset())
+	if value.Kind() == '[' {
+		k.flaw = holdsLists
+	} else {
+		cell = Scalar(p.text[end-len(value) : end])
+	}
+	p.keyOf, p.values = append(p.keyOf, k.index), append(p.values, cell)
+	return nil
+}
+
+// lookUp gives nil for an inner key that there is no room for.
+func (p *piece) lookUp(outer *key, name []byte) *key {
+	if k := outer.inner[string(name)]; k != nil {
+		return k
 	}
 	heading := strings.Clone(Scalar(name))
-	if i, known = p.byName[strings.ToLower(heading)]; !known {
-		i, p.keys = len(p.keys), append(p.keys, &key{Column: Column{Heading: heading}})
+	k := outer.inner[strings.ToLower(heading)]
+	if k == nil {
+		k = &key{Column: Column{Heading: heading}, index: uint16(len(p.keys)), room: new(maxInner)}
+		if outer.room != nil {
+			if *outer.room--; *outer.room < 0 {
+				return nil
+			}
+			k.Heading, k.room = outer.Heading+"."+heading, outer.room
+		}
+		p.keys = append(p.keys, k)
 	}
-	p.byName[string(name)], p.byName[strings.ToLower(heading)] = i, i
-	return i
+	if outer.inner == nil {
+		outer.inner = map[string]*key{}
+	}
+	outer.inner[string(name)], outer.inner[strings.ToLower(heading)] = k, k
+	return k
 }
 
 // Scalar is the text of a valid JSON string, number or literal. It shares the value's memory if it can.

@@ -38,7 +38,7 @@ func (t *Table) openParquet(data []byte) error {
 				logical = annotation.Value
 			}
 			if leaf.MaxRepetitionLevel > 0 {
-				column.flaw, path = nested, path[:1]
+				column.flaw, path = holdsLists, path[:1]
 			} else if _, decimal := logical.(*format.DecimalType); decimal {
 				column.flaw = "holds decimals; store them as floats or whole numbers"
 			}
@@ -76,6 +76,8 @@ func (t *Table) openParquet(data []byte) error {
 			if i := value.Column(); t.columns[i].flaw == "" {
 				cells[i] = parquetCell(value, leaves[i])
 				room -= int64(len(cells[i]) + 1) // a dictionary can repeat a long text for nothing
+			} else if cells[i] = ""; !value.IsNull() {
+				cells[i] = unreadable
 			}
 		}
 		if rows = rows[1:]; room < 0 {

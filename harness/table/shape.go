@@ -4,7 +4,6 @@ import (
 	"errors"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -38,7 +37,7 @@ func (l Layout) findHeader(rows [][]string) int {
 func (l Layout) findShape(rows [][]string, titled func(row []string) bool) (shape, error) {
 	at := l.findHeader(rows)
 	for i := 0; at < 0 && i < len(rows) && !recurs(rows, i); i++ { // a header that names only some
-		if !titled(rows[i]) && slices.ContainsFunc(rows[i], l.isField) && !slices.ContainsFunc(rows[i], isNumber) {
+		if !titled(rows[i]) && slices.ContainsFunc(rows[i], l.isField) && !slices.ContainsFunc(rows[i], IsNumber) {
 			at = i
 		}
 	}
@@ -55,7 +54,7 @@ func (l Layout) findShape(rows [][]string, titled func(row []string) bool) (shap
 	case !standsOut(rest):
 	case filled(rest[0]) > 2 && l.mentioned(rest[0]):
 		return shape{header: rest[0], above: s.above + 1, width: used(rest[0])}, nil
-	case l.mentioned(rest[0]) || !slices.ContainsFunc(rest[1:], func(row []string) bool { return filled(row) > 1 && !isBinary(last(row)) }):
+	case l.mentioned(rest[0]) || !slices.ContainsFunc(rest[1:], func(row []string) bool { return filled(row) > 1 && !IsFlag(last(row)) }):
 		s.above++ // a header of unknown names, above a pair
 	case len(l.Columns) == 0:
 		return s, errors.New("this row could be data, or a header of unknown names; head the table with " + l.names() + ", in its own order")
@@ -113,7 +112,7 @@ func standsOut(rows [][]string) bool {
 	hasDigit := func(cell string) bool { return strings.ContainsAny(cell, "0123456789") }
 	inCapitals := func(cell string) bool { return cell == strings.ToUpper(cell) && cell != strings.ToLower(cell) }
 	first, others, numbered, ends := rows[0], 0, true, map[string]int{}
-	if filled(first) < 2 || slices.ContainsFunc(first, hasDigit) || isBinary(last(first)) {
+	if filled(first) < 2 || slices.ContainsFunc(first, hasDigit) || IsFlag(last(first)) {
 		return false
 	}
 	for _, row := range rows[1:] {
@@ -143,16 +142,6 @@ func isDamaged(row []string, rows [][]string) bool {
 func stem(id string) string { return strings.TrimRight(id, "0123456789") }
 
 func last(row []string) string { return row[used(row)-1] }
-
-func isNumber(cell string) bool {
-	_, err := strconv.ParseFloat(cell, 64)
-	return err == nil
-}
-
-func isBinary(cell string) bool {
-	_, ok := Binary(cell)
-	return ok
-}
 
 // commonWidth is the width that most rows of several cells have, and how many have it.
 func commonWidth(rows [][]string) (width, votes int) {

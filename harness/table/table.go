@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -41,6 +42,7 @@ type Table struct {
 	columns []Column
 	chosen  map[string][]int
 	joined  [][]int
+	absent  []string
 
 	// next gives a row, which holds until the next call, and its line. It ends with io.EOF.
 	next  func() (cells []string, line int, err error)
@@ -67,6 +69,7 @@ func Open(path string, layout Layout) (*Table, error) {
 
 // New is Open for a file in memory, which the cells may share.
 func New(file textfile.File, layout Layout) (*Table, error) {
+	layout.Columns = maps.Clone(layout.Columns)
 	t := &Table{Path: file.Path, layout: layout, chosen: map[string][]int{}}
 	if err := t.open(file); err != nil {
 		return nil, err

@@ -25,7 +25,7 @@ var errCells = fmt.Errorf("a sheet is over the limit of %d cells; save it as \"C
 // isWorkbook holds for the only zips that textfile leaves packed.
 func isWorkbook(data []byte) bool { return bytes.HasPrefix(data, []byte("PK\x03\x04")) }
 
-// openWorkbook reads the only sheet that holds anything, or else the only one with a header.
+// openWorkbook reads the only sheet that has cells side by side. Others can hold no more than notes.
 func (t *Table) openWorkbook(data []byte) error {
 	var sheets map[string][][]string
 	var names []string
@@ -37,14 +37,12 @@ func (t *Table) openWorkbook(data []byte) error {
 	} else if err != nil {
 		return fmt.Errorf("%s: is damaged, or no .xlsx workbook; save it as .xlsx or \"CSV UTF-8\"", t.Path)
 	}
-	first := func(name string) [][]string { return sheets[name][:min(sampleRows, len(sheets[name]))] }
-	headed := slices.DeleteFunc(slices.Clone(names), func(name string) bool { return len(names) > 1 && t.layout.findHeader(first(name)) < 0 })
 	if len(names) == 0 {
-		return fmt.Errorf("%s: the file is empty", t.Path)
-	} else if len(headed) != 1 {
+		return fmt.Errorf("%s: no visible sheet has a table of several columns", t.Path)
+	} else if len(names) > 1 {
 		return fmt.Errorf("%s: the table could be on the sheets %s; hide or remove all but one", t.Path, textfile.Some(names))
 	}
-	rows, line := sheets[headed[0]], 0
+	rows, line := sheets[names[0]], 0
 	t.Rows, t.next = len(rows), func() ([]string, int, error) {
 		if line++; line > len(rows) {
 			return nil, line, io.EOF
@@ -52,7 +50,7 @@ func (t *Table) openWorkbook(data []byte) error {
 		row := rows[line-1] // a sheet leaves out empty cells at the end
 		return append(row, make([]string, max(0, t.margin+t.Width-len(row)))...), line, nil
 	}
-	_, err := t.takeShape(first(headed[0]), func(row []string) bool { return filled(row) < 2 })
+	_, err := t.takeShape(rows[:min(sampleRows, len(rows))], func(row []string) bool { return filled(row) < 2 })
 	return err
 }
 
@@ -97,7 +95,7 @@ func readSheets(data []byte) (names []string, sheets map[string][][]string, err 
 				}
 			}
 		}
-		if slices.ContainsFunc(rows, func(row []string) bool { return used(row) > 0 }) {
+		if slices.ContainsFunc(rows, func(row []string) bool { return filled(row) > 1 }) {
 			names, sheets[name] = append(names, name), rows
 		}
 	}
