@@ -178,3 +178,19 @@ func TestChoicesAreRecorded(t *testing.T) {
 		t.Errorf("got %+v, %v", c, err)
 	}
 }
+
+func TestGroups(t *testing.T) {
+	for text, want := range map[string]string{
+		"s1 x\ns2 x\n":                "map[s1:x s2:x]",
+		"Group;Subject\nx;s2\n":       "map[s2:x]",
+		"subject,group\n":             "found no rows",
+		"subject,group\ns1,x\ns2,\n":  "g:3: expected a subject and its group",
+		"s1,x,y\ns2,x,z\n":            `the group could be in "3", "2"; head the right column "group"`,
+		"subject,label\ns1,1\ns2,0\n": "has no column for the group",
+	} {
+		files{"p.jsonl": twoSubjects, "g": text}.write(t)
+		if got := fmt.Sprint(ReadGroups("g", must(Load(source("p.jsonl", ""))))); !strings.Contains(got, want) {
+			t.Errorf("%q gave %s, want %s", text, got, want)
+		}
+	}
+}

@@ -19,12 +19,15 @@ func ReadAnswers(path string, columns table.Columns, classes []string) (Truth, e
 	how := Labels{Classify: true, Columns: columns}
 	layout := how.layout()
 	layout.Shared, layout.Flag, layout.Key = true, "input-columns", ""
+	isClass := func(value string) bool {
+		return slices.ContainsFunc(classes, func(class string) bool { return strings.EqualFold(class, value) })
+	}
 	layout.Fields[1].Resembles = func(taken, unread table.Column) bool {
 		switch {
 		case isKey(unread) && len(unread.Values) > len(classes):
 			return false
 		case taken.Heading != "":
-			return !Bystanders.Has(unread.Heading)
+			return !Bystanders.Has(unread.Heading) || !table.RowNames.Has(unread.Heading) && unread.All(isClass)
 		}
 		// Without a header, TRAC's files have the text between the two, and a pair may be spaced by several tabs.
 		isText := isProse(unread) && !unread.All(func(value string) bool { return value[0] == '{' || value[0] == '[' })

@@ -49,7 +49,8 @@ func ReadGroups(path string, c *Collection) (map[string]string, error) {
 	id := SubjectField
 	id.Place, id.Lone = 1, true
 	group := table.Field{Name: "group", Names: table.Names{"group"}, Place: -1, Lone: true, Needed: true}
-	t, err := table.Open(path, table.Layout{Fields: []table.Field{id, group}})
+	group.Resembles = func(taken, _ table.Column) bool { return taken.Heading == "" }
+	t, err := table.Open(path, table.Layout{Fields: []table.Field{id, group}, Others: labelField.Names})
 	if err != nil {
 		return nil, err
 	}
@@ -69,6 +70,9 @@ func ReadGroups(path string, c *Collection) (map[string]string, error) {
 	}
 	if t.Err() == nil && unknown != nil {
 		return nil, fmt.Errorf("%s: the collection has no subject %s; the file must have a subject and its group on each line", path, textfile.Some(unknown))
+	}
+	if t.Err() == nil && len(groups) == 0 {
+		return nil, fmt.Errorf("%s: found no rows of a subject and its group", path)
 	}
 	return groups, t.Err()
 }

@@ -145,7 +145,7 @@ func TestGoldLabelsBesideTheAnswersAreNeverScored(t *testing.T) {
 	gold := collection.Truth{IDs: []string{"a", "b", "c"}, Labels: []int{0, 1, 1}, Classes: []string{"CAG", "NAG"}}
 	const rows = "a,CAG,NAG\nb,NAG,CAG\nc,NAG,NAG\n"
 	for _, text := range []string{
-		"id,label,prediction\n" + rows, "id,label,bert\n" + rows, "id,y_true,prediction\n" + rows, "id,truth,guess\n" + rows, rows,
+		"id,label,prediction\n" + rows, "id,label,bert\n" + rows, "id,y_true,prediction\n" + rows, "id,truth,guess\n" + rows, "id,label,run\n" + rows, rows,
 		"id,label,pred\na,CAG,1\nb,NAG,0\nc,NAG,1\n", "id,gold,p\na,CAG,0.9\nb,NAG,0.1\nc,NAG,0.8\n",
 		"id,label,bert\na,CAG,LABEL_1\nb,NAG,LABEL_0\nc,NAG,LABEL_1\n", "id,label,bert\na,CAG,True\nb,NAG,True\nc,NAG,True\n",
 		"id,label,prob\na,CAG,0.9\nb,NAG,0.1\nc,NAG,0.8\n", "a,0.9,CAG\nb,0.1,NAG\nc,0.8,NAG\n",
