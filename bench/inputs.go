@@ -26,6 +26,10 @@ var recipes = map[string]recipe{
 	"million":       {"", "earlymark synth --out million --subjects 1950 --max-posts 1530 --positives 0.07"},
 	"short":         {"", "earlymark synth --out short --subjects 200000 --max-posts 8"},
 	"long":          {"", "earlymark synth --out long --subjects 2 --max-posts 50000"},
+	"light":         {"", "earlymark run python-light.toml --out light"},
+	// A file that was written in the last two seconds is not yet known by its size and time.
+	"heavy": {"", `mkdir -p own && { echo import torch; cat "$REPO/harness/sdk/python/examples/length.py"; } > own/plugin.py &&
+			head -c 2000000000 /dev/urandom > own/weights.bin && sleep 3 && earlymark run python-torch.toml --out heavy`},
 	"huge.jsonl": {"", `for i in $(seq 20); do
 			printf '{"subject": %d, "label": %d, "text": "' $((i % 4)) $((i % 2)); yes 'some words' | head -c 10000000 | tr '\n' ' '; echo '"}'
 		done > huge.jsonl`},
@@ -33,6 +37,7 @@ var recipes = map[string]recipe{
 
 const (
 	xml    = `{ posts = "posts", truth = "truth.txt" }` + "\n"
+	tiny   = "test.synth = { subjects = 100, max_posts = 20 }\n"
 	random = "[[run]]\nname = 'random'\nplugin = 'baseline'\noptions = { model = 'random' }\n"
 	bow    = "holdout = 0\nrun = [{ name = 'bow', plugin = 'baseline', options = { model = 'bow' } }]"
 )
@@ -42,14 +47,16 @@ func generated(name string) string {
 }
 
 var campaigns = map[string]string{
-	"one":     "test = " + xml + random,
-	"five":    "test = " + xml + random + "cross.seed = [1, 2, 3, 4, 5]",
-	"go":      "test = " + xml + "run = [{ name = 'go', command = ['length'] }]",
-	"python":  "test = " + xml + "run = [{ name = 'python', command = ['${PYTHON}', '${REPO}/harness/sdk/python/examples/length.py'] }]",
-	"bow":     "train = " + xml + bow,
-	"million": "train = { posts = 'million/posts.jsonl', truth = 'million/truth.txt' }\n" + bow,
-	"alone":   random,
-	"teams":   "team = [{ name = 'bench', token = 'bench', runs = 1 }]",
+	"one":          "test = " + xml + random,
+	"five":         "test = " + xml + random + "cross.seed = [1, 2, 3, 4, 5]",
+	"go":           "test = " + xml + "run = [{ name = 'go', command = ['length'] }]",
+	"python":       "test = " + xml + "run = [{ name = 'python', command = ['${PYTHON}', '${REPO}/harness/sdk/python/examples/length.py'] }]",
+	"python-light": tiny + "run = [{ name = 'p', command = ['${PYTHON}', '${REPO}/harness/sdk/python/examples/length.py'] }]",
+	"python-torch": tiny + "run = [{ name = 'p', command = ['${TORCH}', 'own/plugin.py'] }]",
+	"bow":          "train = " + xml + bow,
+	"million":      "train = { posts = 'million/posts.jsonl', truth = 'million/truth.txt' }\n" + bow,
+	"alone":        random,
+	"teams":        "team = [{ name = 'bench', token = 'bench', runs = 1 }]",
 	"tuned": "validation = " + xml + random + "tune = 'erde50'\nschedule = { kind = 'exponential', wait = 0 }\n" +
 		"grid = { min = '0.5:0.95:0.05', max = '0.991:1:0.001', c = '1:10,15,20,30,40,50' }",
 	// Many near ties, as on a real board, are the hard case for the paired tests.
@@ -81,7 +88,7 @@ type workspace struct {
 
 func (b *bench) workspace(s size) (*workspace, error) {
 	w := &workspace{dir: filepath.Join(b.dir, strings.ReplaceAll(s.name, " ", "-")), repeats: b.repeats}
-	w.env = append(os.Environ(), "PATH="+filepath.Join(b.dir, "bin")+":"+os.Getenv("PATH"), "REPO="+b.repo, "PYTHON="+b.python,
+	w.env = append(os.Environ(), "PATH="+filepath.Join(b.dir, "bin")+":"+os.Getenv("PATH"), "REPO="+b.repo, "PYTHON="+b.python, "TORCH="+b.torch,
 		"PYTHONPATH="+filepath.Join(b.repo, "harness/sdk/python"),
 		fmt.Sprint("SUBJECTS=", s.subjects), fmt.Sprint("MAX_POSTS=", s.maxPosts), "XML=")
 	if s == eRisk {

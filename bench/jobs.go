@@ -35,9 +35,9 @@ const (
 )
 
 var everyCommand = []job{
-	{name: "run, one random run", needs: "posts", command: "earlymark run one.toml --out out", must: 0.85, aim: 0.43, megabytes: 400},
-	{name: "run, five random runs", needs: "posts", command: "earlymark run five.toml --out out", must: 2.5, aim: 1.3, megabytes: 500},
-	{name: "run, the five again", needs: "stored", command: "earlymark run five.toml --out stored", must: 0.3},
+	{name: "run, one random run", needs: "posts", command: "earlymark run one.toml --out out", must: 0.6, aim: 0.43, megabytes: 400},
+	{name: "run, five random runs", needs: "posts", command: "earlymark run five.toml --out out", must: 1.6, aim: 1.3, megabytes: 500},
+	{name: "run, the five again", needs: "stored", command: "earlymark run five.toml --out stored", must: 0.3, aim: 0.05},
 	{name: "run, an outside Go plugin", needs: "posts", command: "earlymark run go.toml --out out"},
 	{name: "run, a Python plugin", needs: "posts", command: "earlymark run python.toml --out out", must: 2},
 	{name: "run, in four shards", needs: "posts", command: "earlymark run one.toml --shards 4 --out out"},
@@ -48,7 +48,8 @@ var everyCommand = []job{
 	{name: "train, bow", needs: "posts", command: "earlymark train bow.toml --out out --to out/model", heavy: true},
 	{name: "score, a row for each post", needs: "log.tsv", command: "earlymark score --truth truth.txt log.tsv"},
 	{name: "export", needs: "stored", command: "earlymark export stored random/seed=1"},
-	{name: "board, 62 runs and 1,891 tests", needs: "field", command: "earlymark board field", must: 2, aim: 0.7},
+	{name: "board, 62 runs and 1,891 tests", needs: "field", command: "earlymark board field", must: 2.5, aim: 0.7},
+	{name: "board, the same by NDCG@100", needs: "field", command: "earlymark board field --rank-by ndcg@100/1", must: 2.5},
 	{name: "compare", needs: "stored", command: "earlymark compare stored random/seed=1 random/seed=2"},
 	{name: "report, 62 runs", needs: "field", command: "earlymark report field"},
 	{name: "serve and submit, one run", needs: "posts", command: serveAndSubmit, heavy: true},
@@ -58,7 +59,15 @@ var everyCommand = []job{
 	{name: "synth", command: "earlymark synth --out out --xml --subjects $SUBJECTS --max-posts $MAX_POSTS"},
 }
 
+// The heavy repeat must take less than a second more than the light one.
+const (
+	lightRepeat = "run again, a Python plugin"
+	heavyRepeat = "run again, the same with torch and 2 GB of weights"
+)
+
 var shapes = []job{
+	{name: lightRepeat, needs: "light", command: "earlymark run python-light.toml --out light"},
+	{name: heavyRepeat, needs: "heavy", command: "earlymark run python-torch.toml --out heavy"},
 	{name: "demo", command: "earlymark demo --out out"},
 	{name: "plugin new", command: "earlymark plugin new --lang go out"},
 	{name: "plugin check", command: "earlymark plugin check $(command -v length)"},

@@ -22,6 +22,7 @@ func main() {
 	flag.StringVar(&b.dir, "dir", "", "keep the generated inputs in this `folder`, and reuse them")
 	flag.StringVar(&b.xml, "xml", "", "an XML `folder` with pos/ and neg/ to use as the eRisk-size collection")
 	flag.StringVar(&b.python, "python", os.Getenv("EARLYMARK_PYTHON"), "a Python `interpreter` with grpcio and protobuf")
+	flag.StringVar(&b.torch, "torch", "", "a Python `interpreter` that has torch as well")
 	flag.IntVar(&b.repeats, "n", 3, "report the best of this many tries")
 	only := flag.String("only", "", "time only the jobs whose \"size: name\" matches this `pattern`")
 	flag.Parse()
@@ -36,10 +37,10 @@ func main() {
 }
 
 type bench struct {
-	dir, xml, python string
-	repeats          int
-	only             *regexp.Regexp
-	repo             string
+	dir, xml, python, torch string
+	repeats                 int
+	only                    *regexp.Regexp
+	repo                    string
 }
 
 func (b *bench) run() (err error) {
@@ -86,7 +87,8 @@ func (b *bench) run() (err error) {
 func (b *bench) timeJobs(s size, jobs []job) (map[string]usage, error) {
 	results := map[string]usage{}
 	for _, j := range jobs {
-		if !b.only.MatchString(s.name+": "+j.name) || strings.Contains(j.command, "python") && b.python == "" || j.heavy && s == tenTimes {
+		lacks := strings.Contains(j.command, "python") && b.python == "" || strings.Contains(j.command, "torch") && b.torch == ""
+		if !b.only.MatchString(s.name+": "+j.name) || lacks || j.heavy && s == tenTimes {
 			continue
 		}
 		w, err := b.workspace(s)

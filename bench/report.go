@@ -47,6 +47,9 @@ func report(w io.Writer, results map[string]map[string]usage, yardstick float64)
 	for _, j := range shapes {
 		row(w, j.name, results[shapesName][j.name].String())
 	}
+	if others := results[shapesName]; others[heavyRepeat].seconds > others[lightRepeat].seconds+1 {
+		missed = append(missed, heavyRepeat)
+	}
 	return missed
 }
 

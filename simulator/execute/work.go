@@ -125,7 +125,7 @@ func (e *Executor) withPlugin(ctx context.Context, step *plan.Step, job *plan.Jo
 		job.Plugin, job.Threads, job.Progress = process, e.cores.threads(step), task.Update
 		cost := meter(process, &launch, draft)
 		out, err = step.Do(ctx, *job)
-		out.Replay = cost()
+		out.Replay = out.Replay.Plus(cost())
 		task.End(err)
 	}
 	if step.Makes == plan.Model {

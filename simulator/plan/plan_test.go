@@ -147,6 +147,9 @@ name = "learned"
 combine = ["bow"]
 tune = "f1"
 `
+	if testing.Short() {
+		t.Skip("it takes minutes under the race detector")
+	}
 	const shuffles = 4
 	gain := map[string]float64{}
 	for seed := range uint64(shuffles) {

@@ -132,8 +132,10 @@ func (p *Plan) complete(ctx context.Context, run *Run) error {
 		if pl == nil {
 			continue
 		}
-		when := map[bool]string{false: "before", true: "after"}[pl.Prepares && !p.Prepared]
-		if err := p.ask(ctx, pl, when); err != nil {
+		if !pl.Prepares || p.Prepared {
+			continue
+		}
+		if err := p.ask(ctx, pl, "after"); err != nil {
 			return failedToStart(err)
 		}
 	}

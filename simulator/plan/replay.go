@@ -8,6 +8,7 @@ import (
 	"earlymark/harness/host"
 	"earlymark/harness/replay"
 	"earlymark/harness/trace"
+	"earlymark/simulator/result"
 )
 
 // MaxShards is the limit on [Options.Shards].
@@ -66,7 +67,8 @@ func (p *Plan) replayShard(run *Run, s *split, model *Step, set *Set, task Task,
 			if err := job.Plugin.Load(ctx, setup); err != nil {
 				return Output{}, fmt.Errorf("while loading: %w", err)
 			}
-			return Output{Trace: journal.Trace}, replay.Run(ctx, set.Collection, shard, job.Plugin, journal, job.Progress)
+			out := Output{Trace: journal.Trace, Replay: result.Cost{ScoredPosts: shard.Posts(set.Collection)}}
+			return out, replay.Run(ctx, set.Collection, shard, job.Plugin, journal, job.Progress)
 		},
 	}
 	run.scorer.assign(step, host.Replaying)
