@@ -38,6 +38,8 @@ type Launch struct {
 	// Files are the paths that the user adds to the view, and Site is where the campaign's own lie.
 	Files []string
 	Site  *view.Site
+	// Inherited names the options that come from a trained folder, and so not from the user.
+	Inherited []string
 	// View is all that the plugin can read; see [Launch.Scan]. Without one, it sees what the launch names.
 	View *view.View
 	// ModelDir is writable in Training and read-only otherwise.

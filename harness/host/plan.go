@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -23,6 +24,10 @@ func (l Launch) Scan(config sdk.Config, d *Description) (_ Launch, err error) {
 	r := view.Request{
 		Command: l.Args, Dir: l.Dir, OwnDir: l.OwnDir, Bundled: l.Bundled, Unconfined: l.Unconfined,
 		Files: l.Files, Options: config.Options, Env: variables(l.Env), Secrets: variables(l.Secrets),
+	}
+	if l.OwnDir { // a stranger may have written the folder too
+		r.Options = maps.Clone(r.Options)
+		maps.DeleteFunc(r.Options, func(name string, _ any) bool { return slices.Contains(l.Inherited, name) })
 	}
 	if d != nil {
 		options, _ := d.Options.(map[string]any)

@@ -220,6 +220,11 @@ func TestWhatLiesAroundDoesNotExistForAPlugin(t *testing.T) {
 	b.contains(b.read("results/logs/mine.log"), "preparing sees: []")
 	b.reading(reads + `options.described = ["._test.tgz"]`)
 	b.contains(b.run(1), "names test.tgz, which is not its own")
+
+	b.reading(reads + "dir = \"teams/north\"\noptions.read = [\"../../test.tgz\"]")
+	b.finish(b.startProgram("earlymark", "train", "campaign.toml", "--to", "teams/north/model"), 0)
+	b.reading(reads + "dir = \"teams/north\"\ntrained = \"teams/north/model\"")
+	b.contains(b.run(1), "cannot see test.tgz")
 }
 
 // preparer says what it finds beside the campaign while it has the network.

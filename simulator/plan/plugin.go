@@ -85,6 +85,11 @@ func (p *Plan) prepare(ctx context.Context, run *Run) error {
 		Bundled: !outside, Unconfined: p.Unconfined && outside, Network: run.Network, Env: run.Env, Secrets: run.Secrets,
 		Memory: run.Memory, Timeout: run.Timeout, Log: p.Store.LogPath(run.Name), LogPosts: p.LogPosts, Cache: run.Cache, Debug: p.Debug,
 	}
+	for name := range pl.config.Options {
+		if _, given := run.Options[name]; !given {
+			pl.launch.Inherited = append(pl.launch.Inherited, name)
+		}
+	}
 	if !outside {
 		if pl.launch.Args = p.Bundled[strings.ToLower(run.Plugin)]; pl.launch.Args == nil {
 			return fmt.Errorf("no bundled plugin is named %q (they are: %s); start your own with command = […]",
