@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"path/filepath"
 
 	"earlymark/harness/collection"
@@ -70,7 +71,8 @@ func player(ctx context.Context, e *execute.Executor, r *plan.Replicate, heavy m
 	run.System = store.Key(identity...)
 	if r.Members == nil {
 		step, _ := r.Live()
-		run.System = store.Key(step.Key, fitted[0].Digest)
+		run.Horizon = e.Horizon(r.Run, math.MaxInt)
+		run.System = store.Key(step.Key, fitted[0].Digest, run.Horizon)
 		if step.Weight > 1 {
 			heavy[run.System] = true
 		}

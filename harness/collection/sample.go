@@ -178,3 +178,12 @@ func (c *Collection) keep(picked []bool, want bool) *Collection {
 	part.number()
 	return part
 }
+
+// Head keeps each subject's first posts.
+func (c *Collection) Head(posts int) *Collection {
+	subjects := slices.Clone(c.Subjects)
+	for i, s := range subjects {
+		subjects[i].Posts = s.Posts[:min(posts, len(s.Posts))]
+	}
+	return New(subjects, c.Classes)
+}

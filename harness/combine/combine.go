@@ -107,11 +107,22 @@ func (c *Combiner) Apply(members []Member) (*trace.Trace, error) {
 	for _, m := range members {
 		rounds, t.Finished = min(rounds, m.Trace.Rounds), t.Finished && m.Trace.Finished
 	}
+	t.Horizon = Horizon(members)
 	f := c.Follow(len(t.Subjects), t.Classes)
 	for round := 1; round <= rounds; round++ {
 		t.Add(f.Next(members, round))
 	}
 	return t, nil
+}
+
+// Horizon is that of a combination: the nearest of its members'.
+func Horizon(members []Member) (h trace.Horizon) {
+	for _, m := range members {
+		if own := m.Trace.Horizon; own.Posts > 0 && h.Includes(own.Posts) {
+			h = own
+		}
+	}
+	return h
 }
 
 // check refuses members that do not go with the combiner or with each other.

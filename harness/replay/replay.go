@@ -15,14 +15,14 @@ import (
 	"earlymark/harness/trace"
 )
 
-// Run replays a shard of a collection into a journal and finishes it. The rounds that the journal
-// already has go out as catch-up. progress is told how many of all posts have been shown.
-func Run(ctx context.Context, c *collection.Collection, shard Shard, scorer sdk.Scorer, journal *trace.Journal, progress sdk.Progress) error {
-	var shown, total int64
+// Run replays a shard of a collection to a feed with one journal, and finishes that. progress is told
+// how many of the posts to score have been passed.
+func Run(ctx context.Context, c *collection.Collection, shard Shard, feed *Feed, progress sdk.Progress) error {
+	journal, h := feed.Journals[0], feed.horizon()
 	numbers, histories := make([]int, len(c.Subjects)), make([][]collection.Post, len(c.Subjects))
 	for i, s := range c.Subjects {
 		if numbers[i] = s.Number; shard.holds(s) {
-			histories[i], total = s.Posts, total+int64(len(s.Posts))
+			histories[i] = s.Posts
 		}
 	}
 	rounds := NewRounds(numbers)
@@ -32,12 +32,24 @@ func Run(ctx context.Context, c *collection.Collection, shard Shard, scorer sdk.
 		}
 		return nil
 	}
+	passed, total := 0, shard.Posts(c, h)
 	for rounds.Next(next) {
-		if err := rounds.Score(ctx, scorer, journal); err != nil {
-			return &RoundError{rounds.Number, err}
+		if err := feed.Show(ctx, rounds.Round); err != nil {
+			return err
 		}
-		shown += int64(len(rounds.Posts))
-		progress(shown, total, fmt.Sprint("round ", rounds.Number))
+		if h.Scored(rounds.Number) > h.Scored(rounds.Number-1) {
+			passed += len(rounds.Posts)
+		}
+		progress(int64(passed), int64(total), fmt.Sprint("round ", rounds.Number))
+	}
+	// A shard or a fold may end before a checkpoint that the whole set reaches.
+	if err := feed.release(ctx); err != nil {
+		return err
+	}
+	if last := rounds.Number - 1; journal.Trace.Rounds < last {
+		if err := journal.Append(trace.Step{Round: last}); err != nil {
+			return err
+		}
 	}
 	return journal.Finish()
 }

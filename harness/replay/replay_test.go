@@ -58,7 +58,7 @@ func play(t *rapid.T, path string, c *collection.Collection, shard Shard, crashA
 		t.Fatal(err)
 	}
 	defer journal.Close()
-	return journal.Trace, Run(t.Context(), c, shard, summer(crashAt), journal, func(int64, int64, string) {})
+	return journal.Trace, Run(t.Context(), c, shard, &Feed{Scorer: summer(crashAt), Journals: []*trace.Journal{journal}}, func(int64, int64, string) {})
 }
 
 func TestWholeResumedAndShardedAgree(outer *testing.T) {

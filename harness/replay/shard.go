@@ -16,11 +16,11 @@ func (s Shard) holds(subject collection.Subject) bool {
 	return s.Whole() || subject.Number%s.Count == s.Index
 }
 
-// Posts counts the shard's posts in a collection.
-func (s Shard) Posts(c *collection.Collection) (posts int) {
+// Posts counts the shard's posts in a collection that are scored under a horizon.
+func (s Shard) Posts(c *collection.Collection, h trace.Horizon) (posts int) {
 	for _, subject := range c.Subjects {
 		if s.holds(subject) {
-			posts += len(subject.Posts)
+			posts += h.Scored(len(subject.Posts))
 		}
 	}
 	return posts
@@ -30,7 +30,7 @@ func (s Shard) Posts(c *collection.Collection) (posts int) {
 // whole replay gives.
 func Merge(c *collection.Collection, shards []*trace.Trace) *trace.Trace {
 	whole := trace.New(len(c.Subjects), shards[0].Classes)
-	whole.Finished = true
+	whole.Finished, whole.Horizon = true, shards[0].Horizon
 	for _, shard := range shards {
 		whole.Rounds, whole.Finished = max(whole.Rounds, shard.Rounds), whole.Finished && shard.Finished
 	}

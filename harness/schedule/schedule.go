@@ -60,7 +60,7 @@ type Values map[string]float64
 // Signal gives, for each subject, the number compared with the threshold in each round.
 func (s Schedule) Signal(t *trace.Trace) [][]float64 {
 	signal := make([][]float64, len(t.Subjects))
-	s.extender()(t, signal)
+	s.extender()(t.Head(), signal)
 	return signal
 }
 

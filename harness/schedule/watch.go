@@ -14,7 +14,7 @@ type Watch struct {
 	alerts     []int
 }
 
-// Watch starts to follow a trace, which must have no gaps.
+// Watch starts to follow a trace, which must have no gaps up to its horizon.
 func (s Schedule) Watch(t *trace.Trace) *Watch {
 	n := len(t.Subjects)
 	return &Watch{schedule: s, trace: t, extend: s.extender(), signal: make([][]float64, n), alerts: make([]int, n)}
@@ -22,11 +22,12 @@ func (s Schedule) Watch(t *trace.Trace) *Watch {
 
 // Alerts gives the round of each subject's alert so far, or 0. The next call updates the same slice.
 func (w *Watch) Alerts() []int {
-	if len(w.thresholds) < w.trace.Rounds {
-		w.thresholds = make([]float64, max(w.trace.Rounds, 2*len(w.thresholds)))
+	head := w.trace.Head()
+	if len(w.thresholds) < head.Rounds {
+		w.thresholds = make([]float64, max(head.Rounds, 2*len(w.thresholds)))
 		w.schedule.Thresholds(w.thresholds)
 	}
-	w.extend(w.trace, w.signal)
+	w.extend(head, w.signal)
 	first, thresholds := max(w.schedule.Wait(), w.rounds), w.thresholds
 	for subject, signal := range w.signal {
 		if w.alerts[subject] > 0 {
@@ -39,6 +40,6 @@ func (w *Watch) Alerts() []int {
 			}
 		}
 	}
-	w.rounds = w.trace.Rounds
+	w.rounds = head.Rounds
 	return w.alerts
 }

@@ -20,11 +20,14 @@ import (
 const (
 	magicName = "earlymark trace "
 	magic     = magicName + "1\n"
+	// magicWithHorizon keeps a release that knows no horizon from taking its gaps for rounds.
+	magicWithHorizon = magicName + "2\n"
 )
 
 type header struct {
 	Subjects int      `json:"subjects"`
 	Classes  []string `json:"classes,omitempty"`
+	Horizon  Horizon  `json:"horizon,omitzero"`
 }
 
 var (
@@ -66,7 +69,10 @@ func (t *Trace) Encode() []byte {
 }
 
 func encodeHeader(t *Trace) []byte {
-	text, _ := json.Marshal(header{len(t.Subjects), t.Classes}) // numbers and strings always marshal
+	text, _ := json.Marshal(header{len(t.Subjects), t.Classes, t.Horizon}) // numbers and strings always marshal
+	if t.Horizon.Posts > 0 {
+		return appendRecord([]byte(magicWithHorizon), text)
+	}
 	return appendRecord([]byte(magic), text)
 }
 
@@ -105,6 +111,9 @@ func cutRecord(data []byte) (record, rest []byte, whole bool) {
 // decode also returns how many bytes were whole records.
 func decode(data []byte) (*Trace, int, error) {
 	rest, known := bytes.CutPrefix(data, []byte(magic))
+	if !known {
+		rest, known = bytes.CutPrefix(data, []byte(magicWithHorizon))
+	}
 	if !known && bytes.HasPrefix(data, []byte(magicName)) {
 		return nil, 0, errors.New("written by a newer earlymark; upgrade to read it")
 	}
@@ -114,6 +123,7 @@ func decode(data []byte) (*Trace, int, error) {
 		return nil, 0, errDamaged
 	}
 	t := New(head.Subjects, head.Classes)
+	t.Horizon = head.Horizon
 	var steps []rawStep
 	for !t.Finished {
 		if record, rest, whole = cutRecord(rest); !whole {

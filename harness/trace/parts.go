@@ -15,5 +15,6 @@ func (t *Trace) Put(places []int, part *Trace) {
 	for i, place := range places {
 		t.Subjects[place] = part.Subjects[i]
 	}
+	t.Horizon = part.Horizon
 	t.Rounds, t.Finished = max(t.Rounds, part.Rounds), t.Finished && part.Finished
 }

@@ -18,13 +18,14 @@ type Trace struct {
 	Rounds int
 	// Finished says that no round is to come.
 	Finished bool
+	Horizon  Horizon
 }
 
 // A History is a run's answers on one subject.
 type History struct {
 	// Scores holds [Trace.Width] numbers for each scored round.
 	Scores []float64
-	// At lists the scored rounds where a submitted log left some out. Otherwise it is nil, and they
+	// At lists the scored rounds where a submitted log or a horizon left some out. Otherwise it is nil, and they
 	// are 1, 2, 3 and so on.
 	At []int
 	// Alert is the round of the run's own first alert, or 0.
@@ -115,9 +116,9 @@ func (h History) ScoreAfter(round int) float64 {
 }
 
 // ScoresAfter gives every subject's latest score up to a round. It is nil where the run has no
-// ranking: beyond its last round, before its first score, or with several scores a post.
+// ranking: beyond its last round or its horizon, before its first score, or with several scores a post.
 func (t *Trace) ScoresAfter(round int) []float64 {
-	if round > t.Rounds || t.Width() > 1 {
+	if round > t.Rounds || t.Width() > 1 || !t.Horizon.Ranks(round) {
 		return nil
 	}
 	scores, scored := make([]float64, len(t.Subjects)), false

@@ -37,6 +37,14 @@ func TestCommittedSampleOpens(t *testing.T) {
 	}
 }
 
+func TestCommittedSampleWithAHorizonOpens(t *testing.T) {
+	want := sample()
+	want.Horizon = Horizon{Posts: 2, Checkpoints: []int{7}}
+	if diff := cmp.Diff(want, must(Read("testdata/v2.trace")), cmpopts.EquateEmpty()); diff != "" {
+		t.Error(diff)
+	}
+}
+
 func TestWriteGivesTheCommittedBytes(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "t")
 	if err := Write(path, sample()); err != nil {

@@ -47,6 +47,7 @@ type Result struct {
 // Run scores every schedule. Of equally good ones it takes the first kind and signal listed, and
 // there the middle one in the grid's order, which is further from a worse neighbour than the first.
 func (s Search) Run(ctx context.Context) (Result, error) {
+	s.Trace = s.Trace.Head()
 	families, err := s.Space.axes()
 	if err != nil {
 		return Result{}, err

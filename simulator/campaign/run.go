@@ -41,6 +41,8 @@ type Run struct {
 	Trained string
 	// TrainSubjects, if not 0, is how many subjects to train on.
 	TrainSubjects int
+	// Horizon, if not 0, is the last post on which the run may alert, and TrainPosts the last that it trains on.
+	Horizon, TrainPosts int
 	// Undersample, if not 0, is the share of positives to reach by dropping negative subjects.
 	Undersample float64
 
@@ -122,6 +124,7 @@ func (c *Campaign) readRun(s *section) (Run, error) {
 		Plugin: s.text("plugin", ""), Command: s.texts("command"), Options: s.table("options"),
 		Trained:       c.resolve(s, s.text("trained", "")),
 		TrainSubjects: int(s.whole("train_subjects", 0)), Undersample: s.share("undersample", 0),
+		Horizon: int(s.whole("horizon", 0)), TrainPosts: int(s.whole("train_posts", 0)),
 		Tune: s.text("tune", ""), Kinds: s.texts("kinds"), Grid: readGrid(s),
 		Timeout: one(s, "timeout", 0, asDuration, `a time in quotes, such as "30s" or "5m"`),
 		Memory:  one(s, "memory", 0, asBytes, `a size in quotes, such as "8GB"`),
@@ -136,7 +139,7 @@ func (c *Campaign) readRun(s *section) (Run, error) {
 		if run.Method, err = combine.Find(method); err != nil {
 			s.failf("%w", err)
 		}
-		for _, key := range []string{"plugin", "command", "options", "trained", "train_subjects", "undersample", "seed", "dir", "files", "env", "secrets", "network", "timeout", "memory"} {
+		for _, key := range []string{"plugin", "command", "options", "trained", "train_subjects", "train_posts", "horizon", "undersample", "seed", "dir", "files", "env", "secrets", "network", "timeout", "memory"} {
 			if s.has(key) {
 				s.failf("is made of other runs, so %s would do nothing; remove it", key)
 			}
@@ -193,8 +196,12 @@ func (c *Campaign) checkSystem(run Run) error {
 		return errors.New("the options' numbers must be finite")
 	case run.TrainSubjects < 0 || run.TrainSubjects == 1:
 		return errors.New("train_subjects must be at least 2")
-	case run.Trained != "" && (run.TrainSubjects > 0 || run.Undersample > 0):
-		return errors.New("is trained already, so train_subjects and undersample would do nothing; remove them")
+	case run.Trained != "" && (run.TrainSubjects > 0 || run.Undersample > 0 || run.TrainPosts > 0):
+		return errors.New("is trained already, so train_subjects, train_posts and undersample would do nothing; remove them")
+	case run.Horizon < 0 || run.TrainPosts < 0:
+		return errors.New("horizon and train_posts must be numbers of posts")
+	case run.Horizon+run.TrainPosts > 0 && !c.Task.Rounds:
+		return errors.New("horizon and train_posts are for early detection; remove them")
 	case run.Undersample > 0 && !c.Task.Rounds:
 		return errors.New("undersample is for early detection; remove it")
 	}

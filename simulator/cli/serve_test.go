@@ -258,3 +258,47 @@ func TestFiveRunsPostAtOnceWhileTheServerIsKilled(t *testing.T) {
 	}
 	b.contains(string(outputOf(t, "board", b.path("served"), "--no-statistics")), "north#4", "unfinished", "Replay")
 }
+
+// The server takes no score for a history that has ended, so later rankings are compared by what was sent.
+func TestSubmitPlaysTheBestRunsWithAHorizonAndACombination(t *testing.T) {
+	b := newBench(t)
+	b.campaign(benchTest, `options = { trains = true }
+schedule = { kind = "constant", threshold = 2 }
+[[run]]
+name = "short"
+plugin = "baseline"
+horizon = 6
+tune = "flatency"
+[[run]]
+name = "both"
+combine = ["short", "rogue"]
+tune = "flatency"
+[metrics]
+checkpoints = [1, 15, 40]`)
+	b.write("campaign.toml", "folds = 3\n"+strings.Replace(b.read("campaign.toml"), `model = "bow"`, `model = "never"`, 1))
+	s := b.serve(2)
+	s.playWithKills(func(server string) []string {
+		return []string{"earlymark", "submit", "campaign.toml", "--best", "2", "--server", server}
+	}, 30, 60, 90)
+	local := s.board(s.finish(s.start("results", "--no-statistics"), 0))
+	remote := s.board(s.finish(s.startProgram("earlymark", "board", "served", "--format", "json", "--no-statistics"), 0))
+	for team, name := range map[string]string{"north#0": "short", "north#1": "both"} {
+		want := local[slices.IndexFunc(local, func(r ranked) bool { return r.Name == name })].Metrics
+		got := remote[slices.IndexFunc(remote, func(r ranked) bool { return r.Name == team })].Metrics
+		for _, measure := range []string{"f1", "erde5", "flatency", "ndcg@10/1"} {
+			if *got[measure] != *want[measure] || *want[measure] == 0 {
+				t.Errorf("%s: %s is %v on the server, and %v here", name, measure, *got[measure], *want[measure])
+			}
+		}
+		scores := func(board string) (column []string) {
+			for line := range strings.Lines(string(outputOf(t, "export", b.path("results"), name, "--board", board))) {
+				_, rest, _ := strings.Cut(line, "\t")
+				column = append(column, rest)
+			}
+			return slices.Sorted(slices.Values(column))
+		}
+		if sent := scores("submitted"); !slices.Equal(sent, scores("test")) || len(sent) > 60*8+1 {
+			t.Errorf("%s computed %d scores, or others than a local replay", name, len(sent))
+		}
+	}
+}

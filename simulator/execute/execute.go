@@ -14,6 +14,7 @@ import (
 
 	"earlymark/harness/replay"
 	"earlymark/simulator/plan"
+	"earlymark/simulator/store"
 )
 
 // Reuse says what to do with the store's outputs.
@@ -34,14 +35,15 @@ type Executor struct {
 	Reuse
 
 	cores          *cores
-	outputs, looks sync.Map // of func() (plan.Output, error), by step
+	ledger         store.Ledger // as it was before this command
+	outputs, looks sync.Map     // of func() (plan.Output, error), by step
 	// logSuffix gives a task a plugin log of its own.
 	logSuffix string
 }
 
 // New returns an executor that has done nothing yet.
 func New(p *plan.Plan, reuse Reuse) *Executor {
-	return &Executor{Plan: p, Reuse: reuse, cores: newCores(p.Jobs)}
+	return &Executor{Plan: p, Reuse: reuse, cores: newCores(p.Jobs), ledger: p.Store.Ledger(p.Campaign.Path)}
 }
 
 func once(memo *sync.Map, step *plan.Step, do func() (plan.Output, error)) (plan.Output, error) {

@@ -8,9 +8,11 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"earlymark/harness/textfile"
 	"earlymark/simulator/plan"
+	"earlymark/simulator/store"
 )
 
 // A Status says whether a step's output is stored.
@@ -21,12 +23,14 @@ type Status struct {
 	Why string
 	// After, if not nil, is the training that must come first.
 	After *plan.Step
+	// Time is how long a missing step should take, going by its run's earlier work, or 0 if there is none.
+	Time time.Duration
 }
 
 // Survey lists the steps behind some goals whose outputs get stored, each once and after those that it
 // needs. It starts no plugin.
 func (e *Executor) Survey(goals []*plan.Step) (statuses []Status) {
-	earlier, seen := e.Store.Ledger(e.Campaign.Path), map[*plan.Step]bool{}
+	seen := map[*plan.Step]bool{}
 	var visit func(step *plan.Step)
 	visit = func(step *plan.Step) {
 		if step == nil || seen[step] {
@@ -45,8 +49,9 @@ func (e *Executor) Survey(goals []*plan.Step) (statuses []Status) {
 				visit(need)
 			}
 			if status.Why = missing.Error(); step.Makes != "" && errors.Is(missing, errMissing) {
-				status.Why = e.changes(step, earlier.Runs[step.Run.Name][step.Name])
+				status.Why = e.changes(step)
 			}
+			status.Time = e.forecast(step)
 		}
 		if step.Makes != "" && (status.Stored || step.Plugin != nil) {
 			statuses = append(statuses, status)
@@ -67,13 +72,19 @@ func (e *Executor) modelOf(step *plan.Step) (plan.Output, error) {
 	return model[0], err
 }
 
-// changes compares a step's inputs with those of the latest of its earlier keys that was done.
-func (e *Executor) changes(step *plan.Step, keys []string) string {
-	for _, key := range keys {
-		ref, err := e.Store.Reference(key)
-		if err != nil {
-			continue
+// history lists what a step was when it was last done under its name, the latest first.
+func (e *Executor) history(step *plan.Step) (refs []store.Reference) {
+	for _, key := range e.ledger.Runs[step.Run.Name][step.Name] {
+		if ref, err := e.Store.Reference(key); err == nil {
+			refs = append(refs, ref)
 		}
+	}
+	return refs
+}
+
+// changes compares a step's inputs with those that it last had.
+func (e *Executor) changes(step *plan.Step) string {
+	for _, ref := range e.history(step) {
 		changes := step.Inputs.Changes(ref.Inputs)
 		if len(changes) > 1 { // the model's own step says why
 			changes = slices.DeleteFunc(changes, func(change string) bool { return change == "the model changed" })

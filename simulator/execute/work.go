@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"time"
 
@@ -60,6 +61,19 @@ func (e *Executor) stored(step *plan.Step, model plan.Output) (out plan.Output, 
 	return out, errMissing
 }
 
+// earlier finds a replay's last output, if its inputs differed only in the horizon.
+func (e *Executor) earlier(step *plan.Step, model plan.Output) plan.Output {
+	for _, ref := range e.history(step) {
+		changes := step.Inputs.Changes(ref.Inputs)
+		if len(changes) == 1 && strings.HasPrefix(changes[0], "horizon ") {
+			if out, err := e.find(&plan.Step{Makes: plan.Trace, Key: plan.Inputs(ref.Inputs).Key()}, model); err == nil {
+				return out
+			}
+		}
+	}
+	return plan.Output{}
+}
+
 // do carries out a step and publishes its output.
 func (e *Executor) do(ctx context.Context, step *plan.Step, job plan.Job) (out plan.Output, err error) {
 	release, err := e.cores.take(ctx, step)
@@ -73,6 +87,7 @@ func (e *Executor) do(ctx context.Context, step *plan.Step, job plan.Job) (out p
 	case e.SoFar:
 		return e.soFar(step, job.Model)
 	default:
+		job.Earlier = e.earlier(step, job.Model)
 		out, err = e.withPlugin(ctx, step, &job)
 	}
 	if err != nil || step.Makes == "" {
@@ -122,7 +137,7 @@ func (e *Executor) withPlugin(ctx context.Context, step *plan.Step, job *plan.Jo
 	process, err := host.Start(ctx, launch)
 	if err == nil {
 		task := e.Display.Start(step.Run.Name + ": " + step.Doing)
-		job.Plugin, job.Threads, job.Progress = process, e.cores.threads(step), task.Update
+		job.Plugin, job.Threads, job.Progress = process, e.cores.threads(step), e.forecasting(step, task.Update)
 		cost := meter(process, &launch, draft)
 		out, err = step.Do(ctx, *job)
 		out.Replay = out.Replay.Plus(cost())
@@ -186,6 +201,7 @@ func (e *Executor) soFar(step *plan.Step, model plan.Output) (plan.Output, error
 	if err != nil || t.Rounds == 0 {
 		return plan.Output{}, errors.New("it has no result yet")
 	}
+	t.Horizon = step.Horizon
 	return plan.Output{Digest: model.Digest, Training: model.Training, Trace: t, Replay: draft.Cost}, nil
 }
 

@@ -44,13 +44,24 @@ func (p *Plan) replayShard(run *Run, s *split, model *Step, set *Set, task Task,
 	if inputs["the data"] = set.digest; model != nil {
 		inputs["the model"] = model.Key
 	}
+	whole := set
+	if task.Fold > 0 {
+		whole = s.held
+	}
+	horizon := p.Horizon(run, whole.Rounds())
+	if horizon.Posts > 0 {
+		inputs["horizon"] = horizon.String()
+	}
 	if !shard.Whole() {
 		inputs["shard"] = fmt.Sprintf("%d of %d", shard.Index+1, shard.Count)
 		name += " (shard " + inputs["shard"] + ")"
 	}
 	step := &Step{
 		Name: "replay of " + name, Doing: "replaying " + name, Makes: Trace, Inputs: inputs, Model: model, Task: task,
-		Posts: shard.Posts(set.Collection),
+		Posts: shard.Posts(set.Collection, horizon), Horizon: horizon,
+		PostsWithin: func(posts int) int {
+			return shard.Posts(set.Collection, trace.NewHorizon(posts, p.Campaign.Params.Checkpoints, whole.Rounds()))
+		},
 		Do: func(ctx context.Context, job Job) (Output, error) {
 			journal, err := trace.OpenJournal(job.Draft, len(set.Subjects), p.Campaign.Task.Scored(setup.Classes))
 			if err != nil && os.Remove(job.Draft) == nil { // it cannot be resumed
@@ -67,10 +78,20 @@ func (p *Plan) replayShard(run *Run, s *split, model *Step, set *Set, task Task,
 			if err := job.Plugin.Load(ctx, setup); err != nil {
 				return Output{}, fmt.Errorf("while loading: %w", err)
 			}
-			out := Output{Trace: journal.Trace, Replay: result.Cost{ScoredPosts: shard.Posts(set.Collection)}}
-			return out, replay.Run(ctx, set.Collection, shard, job.Plugin, journal, job.Progress)
+			journal.Trace.Horizon = horizon
+			feed := &replay.Feed{Scorer: job.Plugin, Journals: []*trace.Journal{journal}, Known: job.Earlier.Trace}
+			if err = replay.Run(ctx, set.Collection, shard, feed, job.Progress); feed.Reused > 0 {
+				job.Notef("takes %d scores from its earlier trace of %s", feed.Reused, name)
+			}
+			cost := result.Cost{ScoredPosts: shard.Posts(set.Collection, horizon) - feed.Reused}
+			return Output{Trace: journal.Trace, Replay: cost.Plus(job.Earlier.Replay)}, err
 		},
 	}
 	run.scorer.assign(step, host.Replaying)
 	return step
+}
+
+// Horizon gives a run's on a set with so many rounds.
+func (p *Plan) Horizon(run *Run, rounds int) trace.Horizon {
+	return trace.NewHorizon(run.Horizon, p.Campaign.Params.Checkpoints, rounds)
 }

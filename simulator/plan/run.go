@@ -177,6 +177,9 @@ func (run *Run) sample(set *Set, seed int64) *Set {
 	if run.Undersample > 0 {
 		part = part.Undersample(run.Undersample, seed)
 	}
+	if run.TrainPosts > 0 {
+		part = part.Head(run.TrainPosts)
+	}
 	if part == set.Collection {
 		return set
 	}

@@ -35,7 +35,10 @@ type Step struct {
 	// Plugin, if not nil, is started for the step.
 	Plugin *host.Launch
 	// Posts is how many the plugin has to score.
-	Posts int
+	// PostsWithin is how many it would be under another horizon.
+	Posts       int
+	PostsWithin func(horizon int) int
+	Horizon     trace.Horizon
 	// Steps of one Lane take turns, so that each can have all of a heavy plugin's share of the cores.
 	Lane   string
 	Weight int
@@ -77,6 +80,8 @@ type Job struct {
 	// Model and Needs are the outputs of the step's own.
 	Model Output
 	Needs []Output
+	// Earlier is the step's stored output under another horizon, if there is one.
+	Earlier Output
 	// Plugin is running, and may use Threads cores. Draft is where to write: a folder for a model, a
 	// journal for a trace. It holds what an earlier attempt left.
 	Plugin   *host.Process

@@ -42,6 +42,8 @@ type Run struct {
 	Schedule schedule.Schedule `json:"schedule"`
 	// System identifies what makes the scores. Runs and members with the same share one plugin.
 	System string `json:"identity"`
+	// Horizon goes with the System.
+	Horizon trace.Horizon `json:"horizon,omitzero"`
 	// Start returns the plugin, ready for round 1, and the way to stop it.
 	Start func(context.Context) (scorer sdk.Scorer, stop func(), err error) `json:"-"`
 	// A combined run has Members and a Combiner in place of Start. A member need not be one of the

@@ -152,7 +152,7 @@ func (f *fixture) local(run Run) combine.Member {
 	j, err := trace.OpenJournal(filepath.Join(f.TempDir(), "trace"), len(f.test.Subjects), nil)
 	f.must(err)
 	scorer, _, _ := run.Start(f.Context())
-	f.must(cmp.Or(replay.Run(f.Context(), f.test, replay.Shard{}, scorer, j, func(int64, int64, string) {}), j.Close()))
+	f.must(cmp.Or(replay.Run(f.Context(), f.test, replay.Shard{}, &replay.Feed{Scorer: scorer, Journals: []*trace.Journal{j}}, func(int64, int64, string) {}), j.Close()))
 	return combine.Member{Trace: j.Trace, Alerts: run.Schedule.Alerts(j.Trace)}
 }
 

@@ -99,6 +99,9 @@ func (j *journal) enter(runs []Run, changed bool, notef func(string, ...any)) ([
 			return nil, fmt.Errorf("run %q is not the plugin, model and schedule with which run number %d (%q) began; "+
 				"put that back or, to go on with the new plugin's scores under the old schedule, add --changed", run.Name, n, before.Name)
 		}
+		if !slices.Equal(horizons(*run), horizons(before)) {
+			return nil, fmt.Errorf("run %q cannot go on under another horizon or other checkpoints than it began with; put those back", run.Name)
+		}
 		if run.Schedule = before.Schedule; rescheduled {
 			notef("run %q keeps the schedule that it began with: %v", run.Name, run.Schedule)
 		}
@@ -108,6 +111,17 @@ func (j *journal) enter(runs []Run, changed bool, notef func(string, ...any)) ([
 		return runs, nil
 	}
 	return runs, j.use(j.Feed)
+}
+
+// horizons lists those of a run and its members, which decide the rounds that their stored scores are of.
+func horizons(r Run) (all []string) {
+	if r.Horizon.Posts > 0 {
+		all = []string{r.Horizon.String()}
+	}
+	for _, member := range r.Members {
+		all = append(all, horizons(member)...)
+	}
+	return all
 }
 
 // sameScores reports whether two runs get their scores in the same way.

@@ -12,7 +12,6 @@ import (
 	"earlymark/harness/combine"
 	"earlymark/harness/replay"
 	"earlymark/harness/schedule"
-	"earlymark/harness/sdk"
 	"earlymark/harness/textfile"
 	"earlymark/harness/trace"
 	"earlymark/simulator/live/erisk"
@@ -35,15 +34,16 @@ type run struct {
 	place    string
 	members  []*run
 	follower *combine.Follower
+	followed int // the follower's last round
 	scores   *trace.Journal
 	watch    *schedule.Watch
 }
 
 // A system is a plugin with the runs that share its scores.
 type system struct {
-	runs   []*run
-	scorer sdk.Scorer
-	stop   func()
+	runs []*run
+	feed replay.Feed
+	stop func()
 }
 
 func newTeam(runs []Run, j *journal) *team {
@@ -87,12 +87,12 @@ func (t *team) each(work func(*system) error) error {
 // start starts the plugins that are not yet running.
 func (t *team) start(ctx context.Context) error {
 	return t.each(func(s *system) error {
-		if s.scorer != nil {
+		if s.feed.Scorer != nil {
 			return nil
 		}
 		scorer, stop, err := s.runs[0].Start(ctx)
 		if err == nil {
-			s.scorer, s.stop = scorer, stop
+			s.feed.Scorer, s.stop = scorer, stop
 		}
 		return err
 	})
@@ -129,8 +129,14 @@ func (t *team) open() error {
 		if r.scores.Trace.Rounds > t.journal.rounds {
 			return fmt.Errorf("%s is missing; restore it from a copy", t.journal.roundPath(t.journal.rounds))
 		}
-		if r.watch = r.Schedule.Watch(r.scores.Trace); r.Combiner != nil {
-			r.follower = r.Combiner.Follow(len(t.nicks), nil)
+		if r.scores.Trace.Horizon = r.Horizon; r.Combiner != nil {
+			r.follower, r.scores.Trace.Horizon = r.Combiner.Follow(len(t.nicks), nil), combine.Horizon(r.answers())
+		}
+		r.watch = r.Schedule.Watch(r.scores.Trace)
+	}
+	for _, s := range t.systems {
+		for _, r := range s.runs {
+			s.feed.Journals = append(s.feed.Journals, r.scores)
 		}
 	}
 	return nil
@@ -201,12 +207,8 @@ func (t *team) score(ctx context.Context, round erisk.Round) error {
 			round.Number, textfile.Some(slices.Sorted(maps.Keys(posts))))
 	}
 	err := t.each(func(s *system) error {
-		var journals []*trace.Journal
-		for _, r := range s.runs {
-			journals = append(journals, r.scores)
-		}
-		if err := t.rounds.Score(ctx, s.scorer, journals...); err != nil {
-			return fmt.Errorf("failed in the server's round %d: %w", round.Number, err)
+		if err := s.feed.Show(ctx, t.rounds.Round); err != nil {
+			return fmt.Errorf("failed in the server's round %d: %w", round.Number, errors.Unwrap(err))
 		}
 		return nil
 	})
@@ -218,14 +220,23 @@ func (t *team) score(ctx context.Context, round erisk.Round) error {
 	return err
 }
 
-// combine also goes through the rounds that the run has, since the follower remembers them.
-func (r *run) combine(round int) error {
-	members := make([]combine.Member, len(r.members))
-	for i, m := range r.members {
-		members[i] = combine.Member{Trace: m.scores.Trace, Alerts: m.watch.Alerts()}
+func (r *run) answers() (members []combine.Member) {
+	for _, m := range r.members {
+		members = append(members, combine.Member{Trace: m.scores.Trace, Alerts: m.watch.Alerts()})
 	}
-	if step := r.follower.Next(members, round); r.scores.Trace.Rounds < round {
-		return r.scores.Append(step)
+	return members
+}
+
+// combine follows the members up to a round, unless a horizon holds that back. It also goes through the
+// rounds that the run has, since the follower remembers them.
+func (r *run) combine(round int) error {
+	for members := r.answers(); r.followed < round && r.scores.Trace.Horizon.Ranks(round); {
+		r.followed++
+		if step := r.follower.Next(members, r.followed); r.scores.Trace.Rounds < r.followed {
+			if err := r.scores.Append(step); err != nil {
+				return err
+			}
+		}
 	}
 	return nil
 }
@@ -236,7 +247,7 @@ func (t *team) played() (Played, error) {
 	}
 	played := Played{Nicks: t.nicks}
 	for _, r := range t.sent {
-		r.scores.Trace.Finished = true
+		r.scores.Trace.Rounds, r.scores.Trace.Finished = t.journal.rounds, true
 		played.Schedules, played.Traces = append(played.Schedules, r.Schedule), append(played.Traces, r.scores.Trace)
 	}
 	return played, nil
