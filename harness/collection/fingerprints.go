@@ -9,15 +9,13 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/cespare/xxhash/v2"
 )
 
 // Fingerprints recognise the subjects of a collection again, by digests of their texts. They hold
-// no text, id, date or label. As text or JSON they are one string, of 5.3 bytes for each post and
-// at most 11 KB for a subject.
+// no text, id, date or label. As text or JSON they are one string, of at most 12 KB for a
+// subject.
 type Fingerprints struct{ subjects []fingerprint }
 
 // maxRemembered is how many different texts of a subject, from the first on, are kept. It covers
@@ -27,6 +25,8 @@ const maxRemembered = 2048
 type fingerprint struct {
 	// texts are sorted and differ. One digest may stand for two texts; it takes several to match.
 	texts []uint32
+	// passages are sorted and differ too. See [passageSampler].
+	passages []uint32
 	// whole stands for the set of all the subject's texts.
 	whole uint64
 	id    uint32
@@ -42,14 +42,18 @@ func (c *Collection) fingerprints(limit int) []fingerprint {
 	inParallel(len(prints), func() func(int) {
 		var folded []byte
 		var digests []uint64
+		var sampler passageSampler
 		return func(i int) {
 			digests = digests[:0]
+			sampler.reset()
 			for _, post := range c.Subjects[i].Posts {
-				if folded = appendFolded(appendFolded(folded[:0], post.Title), post.Text); len(folded) > 0 {
+				if folded = fold(folded, post); len(folded) > 0 {
 					digests = append(digests, xxhash.Sum64(folded))
+					sampler.add(folded)
 				}
 			}
 			prints[i] = newFingerprint(c.Subjects[i].ID, digests, limit)
+			prints[i].passages = slices.Clone(sampler.sample())
 		}
 	})
 	return prints
@@ -76,32 +80,6 @@ func newFingerprint(id string, digests []uint64, limit int) fingerprint {
 	return f
 }
 
-// foldedASCII has 0 for spacing and control codes.
-var foldedASCII = func() (table [utf8.RuneSelf]byte) {
-	for b := '!'; b <= '~'; b++ {
-		table[b] = byte(unicode.ToLower(b))
-	}
-	return table
-}()
-
-// appendFolded appends a text without its spacing, in one letter case.
-func appendFolded(to []byte, text string) []byte {
-	for text != "" {
-		n, i := len(to), 0
-		to = slices.Grow(to, len(text))[:n+len(text)]
-		for ; i < len(text) && text[i] < utf8.RuneSelf; i++ {
-			b := foldedASCII[text[i]]
-			to[n] = b
-			n += (int(b) + 255) >> 8 // a branch here would be mispredicted at every word
-		}
-		r, size := utf8.DecodeRuneInString(text[i:])
-		if to, text = to[:n], text[i+size:]; size > 0 && !unicode.IsSpace(r) {
-			to = utf8.AppendRune(to, unicode.ToLower(unicode.ToUpper(r)))
-		}
-	}
-	return to
-}
-
 // inParallel does jobs 0 to n-1 on all cores. Each core calls newWorker once.
 func inParallel(n int, newWorker func() func(job int)) {
 	var next atomic.Int64
@@ -118,17 +96,18 @@ func inParallel(n int, newWorker func() func(job int)) {
 }
 
 // fingerprintFormat changes with the layout, the folding or the digest.
-const fingerprintFormat = "1:"
+const fingerprintFormat = "2:"
 
 // MarshalText gives the format's number, then in base64 for each subject its whole, its id, the
-// number of its texts and those, all little-endian.
+// numbers of its texts and of its passages, and then those, all little-endian.
 func (f Fingerprints) MarshalText() ([]byte, error) {
 	var data []byte
 	order := binary.LittleEndian
 	for _, s := range f.subjects {
 		data = order.AppendUint16(order.AppendUint32(order.AppendUint64(data, s.whole), s.id), uint16(len(s.texts)))
-		for _, text := range s.texts {
-			data = order.AppendUint32(data, text)
+		data = order.AppendUint16(data, uint16(len(s.passages)))
+		for _, d := range slices.Concat(s.texts, s.passages) {
+			data = order.AppendUint32(data, d)
 		}
 	}
 	return base64.StdEncoding.AppendEncode([]byte(fingerprintFormat), data), nil
@@ -136,21 +115,23 @@ func (f Fingerprints) MarshalText() ([]byte, error) {
 
 // UnmarshalText reads what MarshalText wrote.
 func (f *Fingerprints) UnmarshalText(text []byte) error {
-	unreadable := errors.New("the fingerprints of the subjects are damaged, or were written by a later earlymark")
+	unreadable := errors.New("the fingerprints of the subjects are damaged, or were written by another version of earlymark")
 	encoded, known := strings.CutPrefix(string(text), fingerprintFormat)
 	data, err := base64.StdEncoding.DecodeString(encoded)
 	if !known || err != nil {
 		return unreadable
 	}
-	const header = 8 + 4 + 2
+	const header = 8 + 4 + 2 + 2
 	var subjects []fingerprint
 	for order := binary.LittleEndian; len(data) > 0; {
 		if len(data) < header {
 			return unreadable
 		}
-		s := fingerprint{whole: order.Uint64(data), id: order.Uint32(data[8:]), texts: make([]uint32, order.Uint16(data[12:]))}
-		size, err := binary.Decode(data[header:], order, s.texts)
-		if err != nil || !slices.IsSorted(s.texts) {
+		texts := int(order.Uint16(data[12:]))
+		digests := make([]uint32, texts+int(order.Uint16(data[14:])))
+		size, err := binary.Decode(data[header:], order, digests)
+		s := fingerprint{whole: order.Uint64(data), id: order.Uint32(data[8:]), texts: digests[:texts], passages: digests[texts:]}
+		if err != nil || !slices.IsSorted(s.texts) || !slices.IsSorted(s.passages) {
 			return unreadable
 		}
 		subjects, data = append(subjects, s), data[header+size:]

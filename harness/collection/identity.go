@@ -22,6 +22,19 @@ func (c *Collection) Digest() string {
 	return hex.EncodeToString(h.Sum(nil))
 }
 
+// Twice counts the subjects that have exactly the posts of an earlier one. It reads no post, and so
+// finds fewer than [Fingerprints.Match] does.
+func (c *Collection) Twice() int {
+	met, twice := make(map[digest]bool, len(c.Subjects)), 0
+	for _, s := range c.Subjects {
+		if met[s.content] && len(s.Posts) > 0 {
+			twice++
+		}
+		met[s.content] = true
+	}
+	return twice
+}
+
 // Order lists the indexes of the subjects by their Number.
 func (c *Collection) Order() []int {
 	order := make([]int, len(c.Subjects))

@@ -1,25 +1,27 @@
 package collection
 
 import (
-	"cmp"
-	"maps"
+	"encoding/binary"
 	"math"
 	"slices"
 
-	"gonum.org/v1/gonum/stat/combin"
+	"github.com/cespare/xxhash/v2"
 )
 
 // An Overlap lists, by id, the subjects of a collection that were seen before.
 //
-// Only texts count: not ids, dates, the order of posts, letter case, spacing, or where a title ends.
-// Two subjects are one if three fifths of the texts of the shorter history are in the other, and
-// those texts are too rare among all subjects for chance to explain that. So a few posts more or
-// less, or a history cut short, hide nothing, while greetings and reposts prove nothing.
+// Only words count: not dates, the order of posts, letter case, spacing, punctuation, HTML, links, or
+// where a title ends. Two subjects are one if two thirds of the texts of the shorter history, or
+// nearly all of its passages, are in the other, and those are too rare among all subjects for chance
+// to explain that. Under one id, any share of texts beyond chance will do. So a few posts more or less,
+// or posts that were added to, cut or joined, hide nothing, while greetings and reposts prove nothing.
 type Overlap struct {
 	// Copies are beyond chance, or have both the id and the texts of a subject that was seen.
 	Copies []string
 	// Repeats match in every text of the shorter history, but with so little text that it may be chance.
 	Repeats []string
+	// Twice counts the subjects that are copies or repeats of an earlier one in the collection itself.
+	Twice int
 }
 
 // All lists the copies and the repeats, in order.
@@ -40,8 +42,14 @@ func (f Fingerprints) Match(c *Collection) Overlap {
 		seenCopy[copies.find(i)], seenAlike[alike.find(i)], seenNamed[named{s.whole, s.id}] = true, true, len(s.texts) > 0
 	}
 	var o Overlap
+	met := make([]bool, len(prints))
 	for n, s := range c.Subjects {
-		switch i := len(f.subjects) + n; {
+		i := len(f.subjects) + n
+		if met[alike.find(i)] {
+			o.Twice++
+		}
+		met[alike.find(i)] = true
+		switch {
 		case seenCopy[copies.find(i)] || seenNamed[named{prints[i].whole, prints[i].id}]:
 			o.Copies = append(o.Copies, s.ID)
 		case seenAlike[alike.find(i)]:
@@ -59,138 +67,93 @@ func (c *Collection) alike() partition {
 
 const (
 	// minShared is the share of the shorter history that must be in the other. Real accounts that
-	// repost each other reach 0.46.
-	minShared = 0.6
+	// repost each other reach 0.62.
+	minShared = 2.0 / 3
+	// minSharedPassages is that share for passages that others have too. Real accounts that post the
+	// same headlines under other tags reach 0.94.
+	minSharedPassages = 0.95
+	// minPassages is the smallest sample that is compared.
+	minPassages = 6
+	// maxPassageOwners is how many others may have a passage that is evidence. Accounts that follow
+	// one source share hundreds, which is no chance and yet no copy.
+	maxPassageOwners = 8
+	// passageVoters is how many of those name candidates. They are the lowest, which even the sample
+	// of a far longer history has.
+	passageVoters = 16
+	// passagesPerText is how many passages count as one text would. They overlap, and those of one
+	// sentence come together.
+	passagesPerText = 3
 	// maxChance bounds how many pairs, of all in a collection, may be expected to match as well by chance.
 	maxChance = 0.01
-	// unseenOwners stands in for the number of other subjects with a text that no other has.
-	unseenOwners = 0.05
-	// Each text names at most maxOwners candidates, and at most maxCandidates are compared with a
-	// subject. That keeps the work linear, however many subjects share a post.
-	maxOwners, maxCandidates = 32, 8
 )
 
 // relate groups subjects with their copies, and with their copies and repeats.
 func relate(prints []fingerprint) (copies, alike partition) {
-	x := newTextIndex(prints)
-	sure, unsure := make([][]int, len(x.histories)), make([][]int, len(x.histories))
-	inParallel(len(x.histories), func() func(int) {
-		return func(h int) { sure[h], unsure[h] = x.holders(h) }
-	})
 	copies, alike = newPartition(len(prints)), newPartition(len(prints))
-	for h, history := range x.histories {
-		first := history.subjects[0]
-		for _, other := range unsure[h] {
-			alike.join(first, x.histories[other].subjects[0])
+	byText, byPassage := newTextIndex(prints, wholeTexts), newTextIndex(prints, sampledPassages)
+	byText.joinHolders(byText.textHolders, copies, alike)
+	byPassage.joinHolders(byPassage.passageHolders, copies, alike)
+	named := make(map[uint32]int, len(prints))
+	for i, s := range prints {
+		if j, ok := named[s.id]; ok && byText.areNamesakesOne(i, j) {
+			copies.join(i, j)
+			alike.join(i, j)
 		}
-		for _, other := range sure[h] {
-			copies.join(first, x.histories[other].subjects[0])
-			alike.join(first, x.histories[other].subjects[0])
-		}
+		named[s.id] = i
+	}
+	for _, history := range byText.histories {
 		for _, twin := range history.subjects[1:] {
-			if alike.join(first, twin); len(sure[h]) > 0 {
-				copies.join(first, twin)
-			}
+			alike.join(history.subjects[0], twin)
 		}
 	}
 	return copies, alike
 }
 
-// A textIndex knows who shares which text.
-type textIndex struct {
-	// histories differ from each other, and go from the longest to the shortest.
-	histories []history
-	// texts is the sum of their lengths.
-	texts int
-}
+func wholeTexts(f fingerprint) textSet { return textSet{texts: f.texts, whole: f.whole} }
 
-// A history is a set of texts, and the subjects that have just these.
-type history struct {
-	texts    []uint32
-	subjects []int
-	// shared has, for each text that is in another history too, all of its entries, in order.
-	shared [][]textEntry
-}
-
-// A textEntry has a text's digest in its upper half, and the index of a history in the lower.
-type textEntry uint64
-
-func (e textEntry) text() uint32 { return uint32(e >> 32) }
-func (e textEntry) history() int { return int(uint32(e)) }
-
-func newTextIndex(prints []fingerprint) *textIndex {
-	order := make([]int, len(prints))
-	for i := range order {
-		order[i] = i
+// sampledPassages has none for a history with too few to match.
+func sampledPassages(f fingerprint) textSet {
+	if len(f.passages) < minPassages {
+		return textSet{}
 	}
-	slices.SortFunc(order, func(a, b int) int {
-		return cmp.Or(len(prints[b].texts)-len(prints[a].texts), cmp.Compare(prints[a].whole, prints[b].whole), a-b)
+	data, _ := binary.Append(nil, binary.LittleEndian, f.passages) // their size is fixed
+	return textSet{f.passages, xxhash.Sum64(data), ceiling(f.passages)}
+}
+
+// joinHolders joins the subjects of each history with those of the histories that it is part of.
+func (x *textIndex) joinHolders(holders func(h int) (sure, unsure []int), copies, alike partition) {
+	sure, unsure := make([][]int, len(x.histories)), make([][]int, len(x.histories))
+	inParallel(len(x.histories), func() func(int) {
+		return func(h int) { sure[h], unsure[h] = holders(h) }
 	})
-	x, known := &textIndex{}, make(map[uint64]int, len(prints))
-	for _, i := range order {
-		if h, ok := known[prints[i].whole]; ok {
-			x.histories[h].subjects = append(x.histories[h].subjects, i)
-		} else if texts := prints[i].texts; len(texts) > 0 {
-			known[prints[i].whole] = len(x.histories)
-			x.histories, x.texts = append(x.histories, history{texts: texts, subjects: []int{i}}), x.texts+len(texts)
-		}
-	}
-	// Digests are uniform, so their first bits cut the sorting into small and even pieces.
-	const bits = 10
-	var pieces [1 << bits][]textEntry
-	for i := range pieces {
-		pieces[i] = make([]textEntry, 0, x.texts>>bits*9/8)
-	}
 	for h, history := range x.histories {
-		for _, text := range history.texts {
-			pieces[text>>(32-bits)] = append(pieces[text>>(32-bits)], textEntry(text)<<32|textEntry(h))
+		for _, subject := range history.subjects {
+			for _, other := range unsure[h] {
+				alike.join(subject, x.histories[other].subjects[0])
+			}
+			for _, other := range sure[h] {
+				copies.join(subject, x.histories[other].subjects[0])
+				alike.join(subject, x.histories[other].subjects[0])
+			}
 		}
 	}
-	inParallel(len(pieces), func() func(int) { return func(i int) { slices.Sort(pieces[i]) } })
-	for _, rest := range pieces {
-		for len(rest) > 1 {
-			n := 1
-			for n < len(rest) && rest[n].text() == rest[0].text() {
-				n++
-			}
-			for i := 0; n > 1 && i < n; i++ {
-				owner := &x.histories[rest[i].history()]
-				owner.shared = append(owner.shared, rest[:n])
-			}
-			rest = rest[n:]
-		}
-	}
-	return x
 }
 
-// holders finds the longer histories that history h is part of: beyond chance, or wholly and with
+// textHolders finds the longer histories that history h is part of: beyond chance, or wholly and with
 // a text that is theirs alone. It is its own sure holder if an equal history would be no chance.
-func (x *textIndex) holders(h int) (sure, unsure []int) {
+func (x *textIndex) textHolders(h int) (sure, unsure []int) {
 	own := x.histories[h]
-	alone := len(own.texts) - len(own.shared)
-	if len(own.subjects) > 1 {
-		others := make([]int, alone, len(own.texts))
-		for _, owners := range own.shared {
-			others = append(others, len(owners)-1)
-		}
-		if x.beyondChance(others, h, h) {
-			sure = append(sure, h)
-		}
-	}
 	enough := int(math.Ceil(minShared * float64(len(own.texts))))
-	if len(own.shared) < enough {
-		return sure, nil
+	voters := own.shared
+	if len(voters) < enough {
+		voters = nil
 	}
-	for _, longer := range x.candidates(h) {
-		var others []int
-		for _, owners := range own.shared {
-			if _, has := slices.BinarySearch(x.histories[longer].texts, owners[0].text()); has {
-				others = append(others, len(owners)-2)
-			}
-		}
-		switch {
-		case len(others) >= enough && x.beyondChance(others, h, longer):
+	for _, longer := range x.candidates(h, voters) {
+		switch others := x.common(h, longer); {
+		case len(others) >= enough && beyondChance(x.logChance(others, len(own.texts), longer), x.pairs()):
 			sure = append(sure, longer)
+		case len(others) == len(x.histories[longer].texts):
+			// Equal texts would be one history, so here two texts have one short digest.
 		case len(others) == len(own.texts) && slices.Contains(others, 0):
 			unsure = append(unsure, longer)
 		}
@@ -198,30 +161,58 @@ func (x *textIndex) holders(h int) (sure, unsure []int) {
 	return sure, unsure
 }
 
-// candidates are the histories before h that have most of its texts, with rare ones counting more.
-func (x *textIndex) candidates(h int) []int {
-	votes := map[int]float64{}
+// passageHolders finds only sure holders, since a passage or two may be a saying or a quotation.
+func (x *textIndex) passageHolders(h int) (sure, _ []int) {
+	var voters [][]textEntry
 	for _, owners := range x.histories[h].shared {
-		for _, owner := range owners[:min(len(owners), maxOwners)] {
-			if owner.history() < h {
-				votes[owner.history()] += 1 / float64(len(owners))
-			}
+		if len(owners)-2 <= maxPassageOwners && len(voters) < passageVoters {
+			voters = append(voters, owners)
 		}
 	}
-	best := slices.SortedFunc(maps.Keys(votes), func(a, b int) int { return cmp.Or(cmp.Compare(votes[b], votes[a]), a-b) })
-	return best[:min(len(best), maxCandidates)]
+	for _, longer := range x.candidates(h, voters) {
+		n, found := slices.BinarySearch(x.histories[h].texts, ceiling(x.histories[longer].texts))
+		if found {
+			n++
+		}
+		others := x.common(h, longer)
+		if n < minPassages || !areMostPassages(others, n) {
+			continue
+		}
+		rare := slices.DeleteFunc(others, func(owners int) bool { return owners > maxPassageOwners })
+		if beyondChance(x.logChance(rare, n, longer)/passagesPerText, x.pairs()) {
+			sure = append(sure, longer)
+		}
+	}
+	return sure, nil
 }
 
-// beyondChance takes, for each text that two histories share, how many others have it. By chance,
-// a history has a text in proportion to that number and to its own length.
-func (x *textIndex) beyondChance(others []int, shorter, longer int) bool {
-	part := float64(len(x.histories[longer].texts)) / float64(x.texts)
-	pairs := math.Pow(float64(len(x.histories)), 2)
-	logExpected := math.Log(pairs) + combin.LogGeneralizedBinomial(float64(len(x.histories[shorter].texts)), float64(len(others)))
-	for _, n := range others {
-		logExpected += math.Log(min(1, (float64(n)+unseenOwners)*part))
+// areMostPassages asks that nearly all of a sample of n are common, or that those which nobody else has
+// exceed minShared by two standard errors.
+func areMostPassages(others []int, n int) bool {
+	alone, size := 0.0, float64(n)
+	for _, owners := range others {
+		if owners == 0 {
+			alone++
+		}
 	}
-	return logExpected < math.Log(maxChance)
+	return float64(len(others)) >= minSharedPassages*size || alone >= minShared*size+math.Sqrt(size)
+}
+
+// areNamesakesOne takes two subjects of one id. There are few such pairs, so chance explains less.
+func (x *textIndex) areNamesakesOne(i, j int) bool {
+	shorter, longer := max(x.historyOf[i], x.historyOf[j]), min(x.historyOf[i], x.historyOf[j])
+	if longer < 0 {
+		return false
+	}
+	others := x.common(shorter, longer)
+	return len(others) > 1 && beyondChance(x.logChance(others, len(x.histories[shorter].texts), longer), float64(len(x.histories)))
+}
+
+// pairs is about how many pairs of histories there are.
+func (x *textIndex) pairs() float64 { return math.Pow(float64(len(x.histories)), 2) }
+
+func beyondChance(logChance, pairs float64) bool {
+	return logChance+math.Log(pairs) < math.Log(maxChance)
 }
 
 // A partition puts the numbers below its length into groups. Each points towards its group's first.

@@ -34,7 +34,7 @@ type Campaign struct {
 	Holdout float64
 	// Folds, if not 0, is how many parts of the training subjects are held out in turn.
 	Folds int
-	// Overlap says what to do with subjects that are in two sets.
+	// Overlap says what to do with subjects that are in two sets. Empty refuses all but chance repeats.
 	Overlap string
 	// TuneOnTrain tunes each run on the subjects that it trained on.
 	TuneOnTrain bool
@@ -99,7 +99,9 @@ func (c *Campaign) read(top *section, order crossOrder) error {
 	c.RankBy = top.text("rank_by", c.Task.RankBy)
 	c.Classes = top.texts("classes")
 	c.Seeds, c.Folds = one(top, "seeds", nil, listOf(as[int64]), "a list of whole numbers"), int(top.whole("folds", 0))
-	c.Overlap = top.choice("overlap", RefuseOverlap, DropOverlap, AllowOverlap)
+	if top.has("overlap") {
+		c.Overlap = top.choice("overlap", RefuseOverlap, DropOverlap, AllowOverlap)
+	}
 	c.Holdout = top.share("holdout", 0.2)
 	c.TuneOnTrain = top.choice("tune_on", "validation", "train") == "train"
 	rules, validation := top.table("metrics"), top.table("validation")

@@ -11,41 +11,40 @@ import (
 	"earlymark/simulator/store"
 )
 
-// isLeak tells subjects that are the same from short texts that repeat by chance.
+// isLeak tells subjects that are the same from short texts that repeat by chance, unless told to refuse both.
 func isLeak(c *campaign.Campaign, o collection.Overlap, set *Set) bool {
-	return c.Overlap != campaign.AllowOverlap && (c.Task.Rounds && len(o.Copies) > 0 || len(o.All()) > len(set.Subjects)/2)
+	beyondChance := c.Task.Rounds && len(o.Copies) > 0 || len(o.All()) > len(set.Subjects)/2
+	return c.Overlap != campaign.AllowOverlap && beyondChance || c.Overlap == campaign.RefuseOverlap && len(o.All()) > 0
 }
 
 // keepApart sees to it that no set is judged by what was learnt from its own subjects.
 func (d *Data) keepApart(c *campaign.Campaign, display *progress.Display) error {
-	for _, judged := range append(slices.Clone(d.Tests), d.Validation) {
+	for _, judged := range slices.DeleteFunc(append(slices.Clone(d.Tests), d.Validation), func(s *Set) bool { return s == nil }) {
 		d.shared[judged] = map[*Set][]string{}
-		for _, seen := range []*Set{d.Train, d.Validation} {
-			if judged == nil || seen == nil || seen == judged {
-				continue
-			}
-			name, remedy := fmt.Sprintf("test set %q", judged.Name), `set overlap = "drop" to leave them out of the `+seen.Name+" set"
-			if judged == d.Validation {
-				name, remedy = "the validation set", remedy+`, or use tune_on = "train" in its place to tune on the training subjects`
-			}
+		name, otherwise, twice := fmt.Sprintf("test set %q", judged.Name), "", judged.Twice()
+		if judged == d.Validation {
+			name, otherwise = "the validation set", `, or use tune_on = "train" in its place to tune on the training subjects`
+		}
+		for _, seen := range slices.DeleteFunc([]*Set{d.Train, d.Validation}, func(s *Set) bool { return s == nil || s == judged }) {
 			if c.Overlap == campaign.DropOverlap {
 				ids := judged.Prints().Match(seen.Collection).All()
 				if *seen = *newSet(seen.Name, seen.Without(ids)); len(seen.Subjects) == 0 || c.Task.CheckTruth(seen.Truth()) != nil {
 					return c.Errorf("too little is left of the %s set without the %s that are in %s too", seen.Name, textfile.Count(len(ids), "subject"), name)
-				}
-				if len(ids) > 0 {
+				} else if len(ids) > 0 {
 					display.Notef("the %s set is without its %s that %s has too", seen.Name, textfile.Count(len(ids), "subject"), name)
 				}
 			}
 			o := seen.Prints().Match(judged.Collection)
-			if isLeak(c, o, judged) {
-				return c.Errorf("%s shares %d of its %s with the %s set, going by their texts: %s; %s",
-					name, len(o.All()), textfile.Count(len(judged.Subjects), "subject"), seen.Name, textfile.Some(o.All()), remedy)
-			}
-			if d.shared[judged][seen] = o.All(); len(o.All()) > 0 {
+			if d.shared[judged][seen], twice = o.All(), max(twice, o.Twice); isLeak(c, o, judged) {
+				return c.Errorf(`%s shares %d of its %s with the %s set, going by their texts: %s; set overlap = "drop" to leave them out of the %[4]s set%[6]s`,
+					name, len(o.All()), textfile.Count(len(judged.Subjects), "subject"), seen.Name, textfile.Some(o.All()), otherwise)
+			} else if len(o.All()) > 0 {
 				display.Notef(`%s: %d of %d are also in the %s set, so runs that learn are marked; overlap = "drop" leaves them out of that`,
 					name, len(o.All()), len(judged.Subjects), seen.Name)
 			}
+		}
+		if twice > 0 {
+			display.Notef("%s: %d of %d repeat another of its subjects; each counts as new, which makes intervals too narrow", name, twice, len(judged.Subjects))
 		}
 	}
 	return nil
