@@ -1,7 +1,7 @@
 // Package classifier is the plugin that fine-tunes a BERT classifier and scores with it.
 //
 // The plugins bert and distilbert are this one with the defaults of their papers. Either does both
-// tasks, on either family of model.
+// tasks, on any family of model.
 package classifier
 
 import (
