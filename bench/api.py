@@ -3,7 +3,8 @@
     go build -o /tmp/bin/earlymark . && PATH=/tmp/bin:$PATH python3 bench/api.py [TRIES]
 
 Each job runs as the bare command with its output thrown away, and as a new Python process that imports the package
-and makes the call. It prints the best of three tries, in seconds, with all child processes counted.
+and makes the call. It prints the best of three tries, in seconds. The CPU time that the API adds is that of the
+Python process alone, from its start; the wall time is the difference between the two.
 """
 
 import os
@@ -34,33 +35,36 @@ JOBS = {
 
 
 def measure(command: list[str]) -> tuple[float, float]:
-    """The CPU time and the wall time."""
+    """The CPU time, with that of all children, and the wall time."""
     before, start = resource.getrusage(resource.RUSAGE_CHILDREN), time.perf_counter()
     subprocess.run(command, check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     after = resource.getrusage(resource.RUSAGE_CHILDREN)
     return after.ru_utime + after.ru_stime - before.ru_utime - before.ru_stime, time.perf_counter() - start
 
 
-def shell(command: str) -> list[str]:
-    return ["sh", "-c", command]
+def shell(command: str) -> tuple[float, float]:
+    return measure(["sh", "-c", command])
 
 
-def python(call: str) -> list[str]:
-    return [sys.executable, "-c", f"import earlymark; {call}"]
+def python(call: str) -> tuple[float, float]:
+    """The CPU time of the Python process alone, and the wall time."""
+    script = f"import earlymark, time; {call}; open('cpu', 'w').write(str(time.process_time()))"
+    _, wall = measure([sys.executable, "-c", script])
+    return float(Path("cpu").read_text()), wall
 
 
 def main(tries: int) -> None:
     os.environ["PYTHONPATH"] = str(Path("harness/sdk/python").resolve())
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
-        measure(shell("earlymark synth --out made --subjects 1400 --max-posts 1530 --positives 0.07"))
-        measure(python(f"earlymark.run({CAMPAIGN})"))
-        measure(shell("earlymark export results random/seed=1 > log.tsv"))
+        shell("earlymark synth --out made --subjects 1400 --max-posts 1530 --positives 0.07")
+        python(f"earlymark.run({CAMPAIGN})")
+        shell("earlymark export results random/seed=1 > log.tsv")
         print("| Job | Command, CPU | API adds, CPU | Command, wall | API adds, wall |\n|---|--:|--:|--:|--:|")
         for name, (command, call) in JOBS.items():
-            times = [(*measure(shell(command)), *measure(python(call))) for _ in range(tries)]
+            times = [(*shell(command), *python(call)) for _ in range(tries)]
             cpu, wall, api_cpu, api_wall = map(min, zip(*times, strict=True))
-            print(f"| {name} | {cpu:.2f} | {api_cpu - cpu:.2f} | {wall:.2f} | {api_wall - wall:.2f} |", flush=True)
+            print(f"| {name} | {cpu:.2f} | {api_cpu:.2f} | {wall:.2f} | {api_wall - wall:.2f} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """The command's JSON as values. Nothing here computes a figure."""
 
+import io
 import json
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
@@ -23,7 +24,7 @@ class Table:
     """Posts or scores, with a row for each subject and round. Printing it shows no post."""
 
     def __init__(self, lines: bytes) -> None:
-        self.subjects: list[Record] = [json.loads(line) for line in lines.split(b"\n") if line]
+        self.subjects: list[Record] = [json.loads(line) for line in io.BytesIO(lines)]
         """A record for each subject, with a list in each field that changes by round."""
 
     def columns(self) -> dict[str, list[Any]]:
