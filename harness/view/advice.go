@@ -1,6 +1,7 @@
 package view
 
 import (
+	"cmp"
 	"fmt"
 	"os/exec"
 	"path/filepath"
@@ -28,8 +29,9 @@ func (v *View) Advice(complaint string) string {
 		if !filepath.IsAbs(name) {
 			path = v.Dir + "/" + name
 		}
-		if program, err := exec.LookPath(name); err == nil && !exists(path) && strings.Contains(complaint, name+": ") && strings.Contains(complaint, "not found") {
-			path = program
+		if strings.Contains(complaint, name+": not found") || strings.Contains(complaint, name+": command not found") {
+			program, _ := exec.LookPath(name) // a shell did not find it
+			path = cmp.Or(program, path)
 		}
 		switch real := Real(path); {
 		case v.shows(real) || within(real, "/dev", "/proc", "/sys") && !within(real, "/dev/shm"):

@@ -55,7 +55,8 @@ func (s *scan) named(text string) {
 	if strings.Trim(text, "./~") == "" { // more likely a separator than all of a disk
 		return
 	}
-	if s.model(text); !s.leadsOutOfOwn(s.absolute(text)) {
+	s.model(text)
+	if !s.leadsOutOfOwn(s.absolute(text)) {
 		s.addNamed(text)
 	}
 }
@@ -126,7 +127,8 @@ func (s *scan) variables() {
 // described adds what the plugin itself names. Its word is good only for its own things.
 func (s *scan) described() {
 	eachText(s.Described.Options, func(text string) {
-		if s.model(text); strings.Trim(text, "./~") != "" && s.mayDescribe(Real(s.absolute(text))) {
+		s.model(text)
+		if strings.Trim(text, "./~") != "" && s.mayDescribe(Real(s.absolute(text))) {
 			s.addDescribed(text)
 		}
 	})

@@ -37,7 +37,8 @@ func (s *scan) command() {
 			flag, value = "", word
 		}
 		words = append(words, flag, s.label(value))
-		if s.named(value); s.launcher && !strings.ContainsRune(word, filepath.Separator) {
+		s.named(value)
+		if s.launcher && !strings.ContainsRune(word, filepath.Separator) {
 			s.launched(word)
 		}
 	}
@@ -82,7 +83,9 @@ func (s *scan) program(path string) string {
 	}
 	switch name := filepath.Base(real); {
 	case len(interpreter) > 1 && filepath.Base(interpreter[0]) == "env":
-		s.launched(interpreter[1+slices.IndexFunc(interpreter[1:], func(word string) bool { return !strings.HasPrefix(word, "-") })])
+		for _, word := range interpreter[1:] {
+			s.launched(word)
+		}
 	case len(interpreter) > 0:
 		s.program(interpreter[0])
 	case strings.HasPrefix(name, "python") || strings.HasPrefix(name, "pypy"):
@@ -157,24 +160,30 @@ func (s *scan) unshim(path string) string {
 func prefixOf(program string) string { return filepath.Dir(filepath.Dir(program)) }
 
 // landmarks tell the installation of a language from any other folder that has a bin.
-var landmarks = []string{"pyvenv.cfg", "conda-meta", "lib/python3*/os.py", "pkg/tool", "lib/modules", "include/node", "lib/R", "lib/julia", "lib/ruby"}
+var landmarks = []string{
+	"conda-meta", "lib/python3*/os.py", "pkg/tool", "lib/modules", "include/node", "lib/R", "lib/julia", "lib/ruby",
+}
 
 func isInstallation(folder string) bool {
-	return exists(folder+"/bin") && !isSystemPrefix(folder) && slices.ContainsFunc(landmarks, func(mark string) bool { return len(glob(folder, mark)) > 0 }) ||
-		exists(folder+"/pyvenv.cfg")
+	has := func(pattern string) bool { return len(glob(folder, pattern)) > 0 }
+	return has("pyvenv.cfg") || has("bin") && !isSystemPrefix(folder) && slices.ContainsFunc(landmarks, has)
 }
 
 // isInstalled reports whether a program came with the system or a language, and not with the plugin.
 func isInstalled(program string) bool {
-	return isInstallation(prefixOf(program)) || isInstallation(prefixOf(Real(program))) || isSystem(Real(program)) && filepath.Base(filepath.Dir(Real(program))) == "bin" ||
-		filepath.Base(filepath.Dir(program)) == "shims" || isLauncher(program)
+	real, folder := Real(program), filepath.Base(filepath.Dir(program))
+	return isInstallation(prefixOf(program)) || isInstallation(prefixOf(real)) || isLauncher(program) ||
+		folder == "shims" || isSystem(real) && filepath.Base(filepath.Dir(real)) == "bin"
 }
 
 // installed marks an installation as dealt with.
 type installed struct{ prefix string }
 
 // installedParts are the folders that installers fill. The rest of an installation is not in view.
-var installedParts = []string{"bin", "sbin", "condabin", "lib*", "include", "share", "etc", "conf", "ssl", "targets", "nvvm", "*-conda-*", "conda-meta", "pyvenv.cfg", "release"}
+var installedParts = []string{
+	"bin", "sbin", "condabin", "lib*", "include", "share", "etc", "conf", "ssl", "targets", "nvvm", "*-conda-*",
+	"conda-meta", "pyvenv.cfg", "release",
+}
 
 // installation shows a language's own folders, less the Python packages, which come with their
 // versions or not at all.

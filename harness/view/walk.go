@@ -140,7 +140,8 @@ func (s *scan) visit(entry fs.DirEntry, path, label string, r rule) bool {
 
 // litter is what tools and editors leave in a folder. Bytecode is among it, since Python would
 // trust it over a source that was changed within the second.
-var litter = regexp.MustCompile(`^(\.(git|hg|svn|dvc|idea|vscode|tox|nox|locks|DS_Store|ipynb_checkpoints|\w+_cache)|__pycache__|nohup\.out|\..*\.sw[op]|.*~|.*\.incomplete)$`)
+var litter = regexp.MustCompile(`^(\.(git|hg|svn|dvc|idea|vscode|tox|nox|locks|DS_Store|ipynb_checkpoints|(mypy|ruff|pytest)_cache)|` +
+	`__pycache__|nohup\.out|\..*\.sw[op]|.*~|.*\.incomplete)$`)
 
 var codeName = regexp.MustCompile(`(?i)\.(py|pyc|pyz|sh|bash|r|jl|js|mjs|cjs|ts|rb|pl|pm|lua|php|go|java|jar|class|dylib|so(\.\d+)*)$|` +
 	`^(go\.(mod|sum|work)|pyproject\.toml|uv\.lock|\.python-version|package\.json)$`)

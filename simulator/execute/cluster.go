@@ -37,7 +37,8 @@ func (e *Executor) Send(ctx context.Context, s Slurm, goals []*plan.Step) error 
 	var tasks []*slurm.Task
 	taskOf := map[*plan.Step]*slurm.Task{}
 	for _, step := range missing {
-		task := &slurm.Task{Label: fmt.Sprintf("run %q: %s", step.Run.Name, step.Name), Command: s.Command(step.Step), Sbatch: s.Sbatch, After: taskOf[step.After]}
+		task := &slurm.Task{Label: fmt.Sprintf("run %q: %s", step.Run.Name, step.Name), Command: s.Command(step.Step), Sbatch: s.Sbatch}
+		task.After = taskOf[step.After]
 		if step.Makes == plan.Model {
 			task.Sbatch = slices.Concat(s.Sbatch, s.Training)
 		}

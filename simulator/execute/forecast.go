@@ -48,7 +48,8 @@ func (e *Executor) forecasting(step *plan.Step, progress sdk.Progress) sdk.Progr
 	var first int64
 	told := step.Makes != plan.Trace
 	return func(done, total int64, note string) {
-		if progress(done, total, note); began.IsZero() {
+		progress(done, total, note)
+		if began.IsZero() {
 			began, first = time.Now(), done
 		}
 		if took := time.Since(began); !told && took > settled && done > first {

@@ -103,7 +103,8 @@ func (e *Executor) Announce(goals []*plan.Step) []Status {
 	statuses := e.Survey(goals)
 	counts, reasons := map[bool]map[plan.Product]int{true: {}, false: {}}, map[string][]string{}
 	for _, s := range statuses {
-		if counts[s.Stored][s.Makes]++; !s.Stored {
+		counts[s.Stored][s.Makes]++
+		if !s.Stored {
 			e.cores.expect(s.Step)
 		}
 		if s.Why != "" && (s.After == nil || s.Why != "the model changed") && !slices.Contains(reasons[s.Why], s.Run.Name) {

@@ -17,27 +17,29 @@ func WriteSurvey(w io.Writer, format render.Format, statuses []Status) error {
 	var missing []*plan.Step
 	stored, posts := 0, 0
 	for _, s := range statuses {
+		state, toScore, time := "yes", 0, render.Text("")
 		if s.Stored {
-			s.Step, stored = new(*s.Step), stored+1
-			s.Posts = 0
+			stored++
 		} else {
-			missing = append(missing, s.Step)
-			s.Why, posts = cmp.Or(s.Why, "new"), posts+s.Posts
+			state, toScore, s.Why = "no", s.Posts, cmp.Or(s.Why, "new")
+			missing, posts = append(missing, s.Step), posts+s.Posts
 		}
-		time := render.Text("")
 		if s.Time > 0 {
 			time = render.Duration(s.Time.Seconds())
 		}
-		table.Add(render.Text(s.Run.Name), render.Text(s.Name), render.Text(map[bool]string{false: "no", true: "yes"}[s.Stored]), render.Int(s.Posts), time, render.Text(s.Why))
-		step := render.Members("run", s.Run.Name, "step", s.Name, "key", s.Key, "stored", s.Stored, "posts", s.Posts, "seconds", s.Time.Seconds(), "why", s.Why)
+		table.Add(render.Text(s.Run.Name), render.Text(s.Name), render.Text(state), render.Int(toScore), time, render.Text(s.Why))
+		step := render.Members("run", s.Run.Name, "step", s.Name, "key", s.Key, "stored", s.Stored, "why", s.Why,
+			"posts", toScore, "seconds", s.Time.Seconds())
 		if s.Model != nil && s.Model.Makes != "" {
 			step.Add("after", s.Model.Key)
 		}
 		steps = append(steps, step)
 	}
 	table.Title = fmt.Sprintf("%s, %d stored; %s to score", textfile.Count(len(statuses), "step"), stored, textfile.Count(posts, "post"))
-	table.Keys, table.Notes = 2, []string{"A step that several runs share is listed under the first. Tuning and combining are quick, and are done each time.",
-		"A time goes by the run's earlier work. Without any, the first minute of a replay gives one."}
+	table.Keys, table.Notes = 2, []string{
+		"A step that several runs share is listed under the first. Tuning and combining are quick, and are done each time.",
+		"A time goes by the run's earlier work. Without any, the first minute of a replay gives one.",
+	}
 	if note := saving(missing...); note != "" {
 		table.Notes = append(table.Notes, note)
 	}

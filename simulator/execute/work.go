@@ -93,28 +93,34 @@ func (e *Executor) do(ctx context.Context, step *plan.Step, job plan.Job) (out p
 	if err != nil || step.Makes == "" {
 		return out, err
 	}
-	ref := store.Reference{Inputs: step.Inputs, Model: job.Model.Digest, Cost: out.Replay}
+	out.Digest, out.Training = job.Model.Digest, job.Model.Training.Plus(out.Training)
+	if step.Makes == plan.Trace && (e.Unstored || !out.Trace.Finished) {
+		return out, nil
+	}
+	return e.publish(step, job, out)
+}
+
+// publish is the one way into the store: first the object, then the reference to it.
+func (e *Executor) publish(step *plan.Step, job plan.Job, out plan.Output) (_ plan.Output, err error) {
 	if step.Makes == plan.Model {
 		out.Manifest.Cost = out.Training
-		if err = e.Store.PutModel(step.Key, job.Draft, out.Manifest, e.Retrain); err == nil {
-			out, err = e.stored(step, job.Model)
-		}
-	} else if out.Digest, out.Training = job.Model.Digest, job.Model.Training; e.Unstored || !out.Trace.Finished {
-		return out, nil
+		err = e.Store.PutModel(step.Key, job.Draft, out.Manifest, e.Retrain)
 	} else {
 		out.TraceKey, err = e.Store.PutTrace(out.Trace)
-		ref.Trace = out.TraceKey
+	}
+	if err == nil {
+		err = e.Store.PutReference(step.Key, store.Reference{Inputs: step.Inputs, Model: job.Model.Digest, Trace: out.TraceKey, Cost: out.Replay})
 	}
 	if err != nil {
-		return out, err
-	}
-	if err := e.Store.PutReference(step.Key, ref); err != nil {
 		return out, err
 	}
 	for i, part := range step.Needs { // a stored step takes the place of those that it was made of
 		e.Store.DropStep(part.Key, job.Needs[i].TraceKey, out.TraceKey)
 	}
 	e.Store.DropDrafts(step.Key)
+	if step.Makes == plan.Model { // another machine's may have been first
+		return e.stored(step, job.Model)
+	}
 	return out, nil
 }
 

@@ -27,15 +27,19 @@ func (p *Plan) scoreByMembers(r *Replicate, s *split) error {
 			run.Err = fmt.Errorf("needs run %q, which %w", member.Name, member.Err)
 			return nil
 		}
-		if r.Members = append(r.Members, m); m.TrainedOn != nil && m.trainedOn() > r.trainedOn() {
+		r.Members = append(r.Members, m)
+		if m.TrainedOn != nil && m.trainedOn() > r.trainedOn() {
 			r.TrainedOn = m.TrainedOn
 		}
-		if r.validation.TrainedOn = max(r.validation.TrainedOn, m.validation.TrainedOn); run.Method.UsesAlerts && m.validation.Trace != nil {
-			held = append(held, m.validation)
-		} else if !run.Method.UsesAlerts && m.held != nil {
-			held = append(held, Answer{Trace: m.held})
-		}
+		r.validation.TrainedOn = max(r.validation.TrainedOn, m.validation.TrainedOn)
 		r.validation.Overlap = max(r.validation.Overlap, m.validation.Overlap)
+		answer := Answer{Trace: m.held}
+		if run.Method.UsesAlerts {
+			answer = m.validation
+		}
+		if answer.Trace != nil {
+			held = append(held, answer)
+		}
 	}
 	validated := len(held) == len(run.Members)
 	if run.Method.Learns {
@@ -53,9 +57,11 @@ func (p *Plan) scoreByMembers(r *Replicate, s *split) error {
 	for i := range p.Data.Tests {
 		var answers []Answer
 		for _, m := range r.Members {
-			if answers = append(answers, m.Answers[i]); !run.Method.UsesAlerts {
-				answers[len(answers)-1].Schedule = nil
+			answer := m.Answers[i]
+			if !run.Method.UsesAlerts { // so that the member need not be tuned for this
+				answer.Schedule = nil
 			}
+			answers = append(answers, answer)
 		}
 		r.tests = append(r.tests, p.combine(run, s, r.Model, answers))
 	}

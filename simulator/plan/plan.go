@@ -123,7 +123,8 @@ func (p *Plan) noteSeeds(splits []*split) {
 		return slices.ContainsFunc(run.Axes, func(axis result.Axis) bool { return axis.Name == "seed" })
 	}
 	if i := slices.IndexFunc(p.Runs, crossesSeeds); i >= 0 && len(splits) == 1 && p.Data.Train != nil && splits[0].held != p.Data.Validation {
-		p.Display.Notef("run %q: a crossed seed goes to the plugin alone, and the split does not vary; seeds = […] at the top repeats that too", p.Runs[i].Name)
+		p.Display.Notef("run %q: a crossed seed goes to the plugin alone, and the split does not vary; "+
+			"seeds = […] at the top repeats that too", p.Runs[i].Name)
 	}
 	if len(splits) > 1 && p.Data.Train != nil && p.Campaign.Holdout > 0 {
 		p.Display.Notef("each seed holds out other subjects, so the validation board has only the first; with folds = 5 it has all")

@@ -49,6 +49,7 @@ func (p *Plan) replayShard(run *Run, s *split, model *Step, set *Set, task Task,
 		whole = s.held
 	}
 	horizon := p.Horizon(run, whole.Rounds())
+	posts := shard.Posts(set.Collection, horizon)
 	if horizon.Posts > 0 {
 		inputs["horizon"] = horizon.String()
 	}
@@ -58,7 +59,7 @@ func (p *Plan) replayShard(run *Run, s *split, model *Step, set *Set, task Task,
 	}
 	step := &Step{
 		Name: "replay of " + name, Doing: "replaying " + name, Makes: Trace, Inputs: inputs, Model: model, Task: task,
-		Posts: shard.Posts(set.Collection, horizon), Horizon: horizon,
+		Posts: posts, Horizon: horizon,
 		PostsWithin: func(posts int) int {
 			return shard.Posts(set.Collection, trace.NewHorizon(posts, p.Campaign.Params.Checkpoints, whole.Rounds()))
 		},
@@ -83,8 +84,11 @@ func (p *Plan) replayShard(run *Run, s *split, model *Step, set *Set, task Task,
 			if err = replay.Run(ctx, set.Collection, shard, feed, job.Progress); feed.Reused > 0 {
 				job.Notef("takes %d scores from its earlier trace of %s", feed.Reused, name)
 			}
-			cost := result.Cost{ScoredPosts: shard.Posts(set.Collection, horizon) - feed.Reused}
-			return Output{Trace: journal.Trace, Replay: cost.Plus(job.Earlier.Replay)}, err
+			cost := result.Cost{ScoredPosts: posts - feed.Reused}.Plus(job.Earlier.Replay)
+			if feed.Reused == posts && posts > 0 { // the earlier trace went further, and its cost would be too high
+				cost = result.Cost{ScoredPosts: posts, Cached: true}
+			}
+			return Output{Trace: journal.Trace, Replay: cost}, err
 		},
 	}
 	run.scorer.assign(step, host.Replaying)

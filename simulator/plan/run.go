@@ -72,23 +72,21 @@ func (p *Plan) replicate(run *Run, s *split) (r *Replicate, err error) {
 		return run.done[s], nil
 	}
 	r = &Replicate{Run: run, Seed: s.seed, Schedule: run.fixed, Answers: make([]Answer, len(p.Boards))}
-	if run.done[s] = r; run.Err != nil {
+	run.done[s] = r
+	if run.Members != nil {
+		err = p.scoreByMembers(r, s)
+	} else if run.Err == nil {
+		err = p.scoreByPlugin(r, s)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if run.Err != nil {
 		r.Provenance, r.Model = result.NewProvenance(result.FromReplay), given(store.Key(run.Name), Output{}, run.Err)
 		for i := range r.Answers {
 			r.Answers[i].Trace = r.Model
 		}
 		return r, nil
-	}
-	score := p.scoreByPlugin
-	if run.Members != nil {
-		score = p.scoreByMembers
-	}
-	if err := score(r, s); err != nil || run.Err != nil {
-		delete(run.done, s)
-		if err == nil { // a member has failed
-			return p.replicate(run, s)
-		}
-		return nil, err
 	}
 	if err := p.decide(r, s); err != nil {
 		return nil, err

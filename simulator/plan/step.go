@@ -165,7 +165,8 @@ func (p *Plan) add(run *Run, s *split, step *Step) *Step {
 
 func keysOf(steps []*Step) (keys string) {
 	for _, step := range steps {
-		if keys += " "; step != nil {
+		keys += " "
+		if step != nil {
 			keys += step.Key
 		}
 	}

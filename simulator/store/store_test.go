@@ -49,6 +49,25 @@ lexicon/seed=2 us [{seed 2}] exponential min=2 max=1 c=3 baseline [numb] false
 	}
 }
 
+func TestCommittedStepsOpenAndAreKept(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS("testdata/steps")); err != nil {
+		t.Fatal(err)
+	}
+	s := &Store{Dir: filepath.Join(dir, "results")}
+	keys := s.Ledger(filepath.Join(dir, "campaign.toml")).Runs["majority"]
+	ref, err := s.Reference(keys["replay of test"][0])
+	if err != nil || ref.Inputs["the model"] != keys["training"][0] || ref.Cost.ScoredPosts == 0 {
+		t.Errorf("got %+v, %v", ref, err)
+	}
+	if m, err := ReadModel(s.ModelDir(keys["training"][0])); err != nil || m.Provenance.Model != ref.Model || m.TrainedOn != 4 {
+		t.Errorf("got %+v, %v", m, err)
+	}
+	if garbage, err := s.Collect(false); garbage != nil || err != nil {
+		t.Errorf("got %v, %v", garbage, err)
+	}
+}
+
 func TestLaterFormatsAreRefusedByName(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "f.json")
 	for text, want := range map[string]string{`{"format":2,"value":"x"}`: "newer earlymark", `{"format":1,"val`: "damaged", `{}`: "not a file that earlymark wrote"} {
