@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"github.com/google/renameio/v2"
+	"github.com/samber/lo"
 
 	"earlymark/harness/textfile"
 	"earlymark/simulator/leaderboard"
@@ -35,7 +36,7 @@ type File struct {
 	Boards    map[string]map[string]map[string]*float64 `json:"boards"`
 }
 
-// Of measures the runs that have not failed, on the boards that have labels.
+// Of measures the runs that have not failed, on the boards that have labels. Several seeds give their mean.
 func Of(boards []result.Board, tolerance float64) File {
 	f := File{Format: format, Tolerance: tolerance, Boards: map[string]map[string]map[string]*float64{}}
 	for _, b := range boards {
@@ -49,9 +50,7 @@ func Of(boards []result.Board, tolerance float64) File {
 			}
 			values := map[string]*float64{}
 			for name, value := range leaderboard.Measure(b, run) {
-				if values[name] = nil; !math.IsNaN(value) {
-					values[name] = &value
-				}
+				values[name] = lo.Ternary(math.IsNaN(value), nil, &value)
 			}
 			f.Boards[b.Name][run.Name] = values
 		}
@@ -72,7 +71,8 @@ func Read(path string) (File, error) {
 	err = json.Unmarshal(text, &f)
 	switch broken, isSyntax := errors.AsType[*json.SyntaxError](err); {
 	case isSyntax:
-		return f, textfile.Errorf(path, textfile.Line(text, int(broken.Offset)), "not valid JSON, so not a file of expected measures; mend it, or name a new file and use --update")
+		return f, textfile.Errorf(path, textfile.Line(text, int(broken.Offset)),
+			"not valid JSON, so not a file of expected measures; mend it, or name a new file and use --update")
 	case f.Format > format:
 		return f, fmt.Errorf("%s: written by a newer earlymark; upgrade to read it", path)
 	case err != nil || f.Format < 1 || f.Boards == nil || f.Tolerance < 0:

@@ -177,32 +177,12 @@ var wasColumn = newColumn("official_rank", "Was", func(l line) render.Cell {
 	return cell
 })
 
-// A classFigure is one that a classifier has for each class.
-type classFigure struct {
-	key, heading string
-	of           func(metrics.Confusion, int) float64
-}
-
-var classFigures = []classFigure{
-	{"precision", "P↑", metrics.Confusion.Precision}, {"recall", "R↑", metrics.Confusion.Recall}, {"f1", "F1↑", metrics.Confusion.F1},
-}
-
-// over averages the figure over a run's seeds. It is NaN if one of them does not know the class.
-func (f classFigure) over(run Row, class string) (mean, spread float64) {
-	return average(run.Replicates, func(r Row) float64 {
-		if i := slices.Index(r.Classes, class); i >= 0 {
-			return f.of(r.Confusion, i)
-		}
-		return math.NaN()
-	})
-}
-
+// classColumns are the figures of a class. A line that does not know the class has none.
 func classColumns(class, group string) []column {
 	return collect(classFigures, func(f classFigure) column {
-		return column{render.Column{Key: f.key + ":" + class, Heading: f.heading, Group: group, Better: 1}, func(l line) render.Cell {
-			mean, spread := f.over(l.Row, class)
-			return plusMinus(render.Float(mean, 3), render.Float(spread, 3))
-		}}
+		c := measure(metrics.Measure{Name: f.name + ":" + class, Title: f.title})
+		c.Group = group
+		return c
 	})
 }
 

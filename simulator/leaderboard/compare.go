@@ -31,11 +31,11 @@ type Comparison struct {
 	Disagreements []Disagreement
 }
 
-// A Disagreement is a subject, as an index into the truth, and which runs are right about it.
-// Where both are, they alert at different rounds.
+// A Disagreement is a subject, as an index into the truth, and who is right about it: "only A", "only B",
+// "neither" or, where they alert in different rounds, "both".
 type Disagreement struct {
-	Subject        int
-	ARight, BRight bool
+	Subject int
+	Right   string
 }
 
 // Significant reports whether the difference holds at the 5% level.
@@ -72,28 +72,20 @@ func Compare(stored result.Board, nameA, nameB string, opt Options) (*Comparison
 }
 
 func (c *Comparison) findDisagreements() {
-	x, y, classify := c.A.Answers, c.B.Answers, c.A.Classes != nil
+	order, apart := []string{"only A", "only B", "both", "neither"}, map[int]int{}
+	kinds := map[[2]bool]string{{true, false}: "only A", {false, true}: "only B", {true, true}: "both", {false, false}: "neither"}
 	for subject, label := range c.Board.Truth.Labels {
-		same := x[subject] == y[subject]
-		right := func(answer int) bool { return (answer > 0) == (label == 1) }
-		if classify {
-			same = strings.EqualFold(c.A.Classes[x[subject]], c.B.Classes[y[subject]])
-			right = func(answer int) bool { return answer == label }
+		x, y := c.A.Answers[subject], c.B.Answers[subject]
+		if !c.Board.Task.ScorePerClass {
+			apart[subject] = lo.Ternary(x > 0 && y > 0, max(x-y, y-x), 0)
+			x, y = min(x, 1), min(y, 1) // an alert in any round gives the label 1
 		}
-		if !same {
-			c.Disagreements = append(c.Disagreements, Disagreement{subject, right(x[subject]), right(y[subject])})
+		if !strings.EqualFold(answer(c.A, subject).Text, answer(c.B, subject).Text) {
+			c.Disagreements = append(c.Disagreements, Disagreement{subject, kinds[[2]bool{x == label, y == label}]})
 		}
-	}
-	kinds := []Disagreement{{ARight: true}, {BRight: true}, {ARight: true, BRight: true}, {}}
-	kind := func(d Disagreement) int { return slices.Index(kinds, Disagreement{0, d.ARight, d.BRight}) }
-	apart := func(d Disagreement) int {
-		if classify || d.ARight != d.BRight {
-			return 0
-		}
-		return max(x[d.Subject]-y[d.Subject], y[d.Subject]-x[d.Subject])
 	}
 	slices.SortStableFunc(c.Disagreements, func(d, e Disagreement) int {
-		return cmp.Or(cmp.Compare(kind(d), kind(e)), cmp.Compare(apart(e), apart(d)))
+		return cmp.Or(slices.Index(order, d.Right)-slices.Index(order, e.Right), apart[e.Subject]-apart[d.Subject])
 	})
 }
 
@@ -184,14 +176,12 @@ func (c *Comparison) disagreements(all bool) render.Table {
 	truth := c.Board.Truth
 	t := render.NewTable(fmt.Sprintf("The runs disagree on %s of %s subjects", count(len(c.Disagreements)), count(len(truth.IDs))),
 		"Subject", "Label", "A", "B", "Right")
-	kinds := map[[2]bool]string{{false, false}: "neither", {true, false}: "only A", {false, true}: "only B", {true, true}: "both"}
 	counts := map[string]int{}
 	for _, d := range c.Disagreements {
-		kind := kinds[[2]bool{d.ARight, d.BRight}]
-		counts[kind]++
-		if counts[kind] <= few || all {
+		counts[d.Right]++
+		if counts[d.Right] <= few || all {
 			t.Add(render.Text(truth.IDs[d.Subject]), render.Text(truth.Classes[truth.Labels[d.Subject]]),
-				answer(c.A, d.Subject), answer(c.B, d.Subject), render.Text(kind))
+				answer(c.A, d.Subject), answer(c.B, d.Subject), render.Text(d.Right))
 		}
 	}
 	t.Keys, t.Notes = 1, []string{fmt.Sprintf("Only A is right on %d of them, only B on %d.", counts["only A"], counts["only B"])}

@@ -16,7 +16,7 @@ import (
 
 // Provenance says where each run came from.
 func (b *Board) Provenance() render.Table {
-	t := bySeed("Where each run came from", filter(b.lines(), func(l line) bool { return !l.published() }),
+	return bySeed("Where each run came from", filter(b.lines(), func(l line) bool { return !l.published() }),
 		teamsColumn, newColumn("origin", "Source", origin), trainedOnColumn, overlapColumn, scheduleColumn,
 		newColumn("digests", "Digests", func(l line) render.Cell {
 			return detailed(Digest("trace", l.TraceKey), Digest("model", l.Provenance.Model)+" "+Digest("files", l.Provenance.Files))
@@ -27,22 +27,15 @@ func (b *Board) Provenance() render.Table {
 			}
 			return detailed(l.Provenance.Time.UTC().Format("2006-01-02 15:04 UTC"), l.Provenance.Earlymark)
 		}))
-	t.Notes = hints(t)
-	return t
 }
 
-// bySeed is a view with a line for each seed of a run.
+// bySeed is a view with a line for each seed of a run. It names the seeds of those that have several.
 func bySeed(title string, runs []line, columns ...column) render.Table {
-	var lines []line
-	for _, l := range runs {
-		for _, seed := range l.All() {
-			lines = append(lines, line{Row: Row{Entry: seed}})
-		}
-	}
-	if slices.ContainsFunc(runs, line.seeded) {
-		columns = slices.Insert(columns, 0, newColumn("seed", "Seed", func(l line) render.Cell { return render.Int(int(l.Seed)) }))
-	}
-	return view(title, lines, append([]column{nameColumn}, columns...)...)
+	lines := lo.FlatMap(runs, func(l line, _ int) []line {
+		return collect(l.All(), func(e result.Entry) line { return line{Row: Row{Entry: e, Replicates: l.Replicates}} })
+	})
+	seed := words("seed", "Seed", func(l line) string { return lo.Ternary(l.seeded(), fmt.Sprint(l.Seed), "") })
+	return view(title, lines, append([]column{nameColumn, seed}, columns...)...)
 }
 
 func (b *Board) tuned() render.Table {

@@ -77,7 +77,6 @@ func (b *Board) runDocument(l line, details bool) render.Object {
 	if l.seeded() {
 		doc.Add("spread", Values(b.Measures, l.Spread))
 		doc.Add("replicates", collect(l.Replicates, func(r Row) render.Object {
-			r.Replicates = []Row{r}
 			return append(render.Members("seed", r.Seed), b.results(r)...)
 		}))
 	}
@@ -100,8 +99,7 @@ func (b *Board) results(r Row) render.Object {
 	for i, class := range r.Classes {
 		var figures, counts render.Object
 		for _, f := range classFigures {
-			mean, _ := f.over(r, class)
-			figures.Add(f.key, mean)
+			figures.Add(f.name, r.Values[f.name+":"+class])
 		}
 		figures.Add("support", r.Confusion.Support(i))
 		classes.Add(class, figures)

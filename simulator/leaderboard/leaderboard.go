@@ -44,9 +44,10 @@ type Row struct {
 	result.Entry
 	// Rank counts from 1; equal values share one.
 	Rank int
-	// Values holds every measure by name, and Spread its standard deviation over the seeds. Both are NaN where undefined.
+	// Values holds every measure by name, and a classifier's figures by class, as in "recall:NAG". Spread holds
+	// their standard deviations over the seeds. Both are NaN where undefined.
 	Values, Spread map[string]float64
-	// Replicates has a row for each seed, without statistics and without the values that are undefined.
+	// Replicates has a row for each seed, without statistics.
 	Replicates []Row
 	// Intervals are the 95% intervals of By and of all measures that do not look at a ranking. An
 	// undefined value has none.

@@ -65,7 +65,7 @@ func (b *Board) entrant(l line) entrant {
 
 func (l line) failed() bool    { return l.Error != "" }
 func (l line) published() bool { return l.source != "" }
-func (l line) seeded() bool    { return l.Repeats != nil }
+func (l line) seeded() bool    { return len(l.Replicates) > 1 }
 func (l line) seeds() int      { return len(l.Replicates) }
 func (l line) cached() bool    { return l.Cost().Cached }
 

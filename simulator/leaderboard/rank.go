@@ -32,10 +32,11 @@ type Options struct {
 
 // Rank scores and orders the runs of a board.
 func Rank(stored result.Board, opt Options) (*Board, error) {
-	b, err := order(stored, opt)
+	b, err := prepare(stored, opt)
 	if err != nil {
 		return nil, err
 	}
+	b.order()
 	if err := b.compareWithOfficial(stored); err != nil {
 		return nil, err
 	}
@@ -92,12 +93,8 @@ func withRules(stored result.Board, opt Options) (*Board, error) {
 	return b, b.checkPublished()
 }
 
-// order makes a board without statistics.
-func order(stored result.Board, opt Options) (*Board, error) {
-	b, err := prepare(stored, opt)
-	if err != nil {
-		return nil, err
-	}
+// order scores the runs, and ranks those that have results.
+func (b *Board) order() {
 	scored := parallel.Map(b.Runs, func(run result.Entry, _ int) Row { return b.score(run) })
 	for _, l := range b.byMerit(linesOf(scored...)) {
 		if l.failed() {
@@ -109,7 +106,6 @@ func order(stored result.Board, opt Options) (*Board, error) {
 	for i, rank := range stats.Ranks(collect(b.Rows, b.value), b.By) {
 		b.Rows[i].Rank = rank
 	}
-	return b, nil
 }
 
 func (b *Board) value(r Row) float64 { return valueOf(r.Values, b.By) }

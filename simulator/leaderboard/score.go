@@ -14,7 +14,7 @@ import (
 // it is undefined or the run failed.
 func Measure(stored result.Board, run result.Entry) map[string]float64 {
 	b := &Board{Board: stored, Measures: stored.Measures()}
-	return b.score(run).Values
+	return lo.PickByKeys(b.score(run).Values, collect(b.Measures, func(m metrics.Measure) string { return m.Name }))
 }
 
 // score makes a row of a run under all its seeds.
@@ -23,8 +23,8 @@ func (b *Board) score(run result.Entry) Row {
 	row := seeds[0]
 	row.Repeats, row.Replicates = run.Repeats, seeds
 	row.Values, row.Spread = map[string]float64{}, map[string]float64{}
-	for _, m := range b.Measures {
-		row.Values[m.Name], row.Spread[m.Name] = average(seeds, func(r Row) float64 { return valueOf(r.Values, m) })
+	for name := range seeds[0].Values {
+		row.Values[name], row.Spread[name] = average(collect(seeds, func(r Row) float64 { return lo.ValueOr(r.Values, name, math.NaN()) }))
 	}
 	for _, r := range run.Repeats {
 		row.Training, row.Replay = row.Training.Plus(r.Training), row.Replay.Plus(r.Replay)
@@ -36,11 +36,8 @@ func (b *Board) score(run result.Entry) Row {
 
 // average gives the mean and the sample standard deviation. Both are NaN if any value is, since leaving
 // out a seed without alerts would flatter the run. Sorting and Welford's method keep ties between runs exact.
-func average(seeds []Row, of func(Row) float64) (mean, spread float64) {
-	if len(seeds) == 0 {
-		return math.NaN(), math.NaN()
-	}
-	values, squares := collect(seeds, of), 0.0
+func average(values []float64) (mean, spread float64) {
+	squares := 0.0
 	slices.Sort(values)
 	for i, value := range values {
 		step := value - mean
@@ -55,8 +52,21 @@ func valueOf(values map[string]float64, m metrics.Measure) float64 {
 	return lo.ValueOr(values, m.Name, math.NaN())
 }
 
+// A classFigure is one that a classifier has for each class.
+type classFigure struct {
+	name, title string
+	of          func(metrics.Confusion, int) float64
+}
+
+var classFigures = []classFigure{
+	{"precision", "P", metrics.Confusion.Precision}, {"recall", "R", metrics.Confusion.Recall}, {"f1", "F1", metrics.Confusion.F1},
+}
+
 func (b *Board) scoreSeed(run result.Entry) Row {
 	row := Row{Entry: run, Values: map[string]float64{}}
+	for _, m := range b.Measures {
+		row.Values[m.Name] = math.NaN()
+	}
 	if run.Error != "" {
 		return row
 	}
@@ -67,6 +77,11 @@ func (b *Board) scoreSeed(run result.Entry) Row {
 		totals := row.Confusion.Totals()
 		for _, m := range filter(b.Measures, func(m metrics.Measure) bool { return m.Class != nil }) {
 			row.Values[m.Name] = m.Class(totals)
+		}
+		for i, class := range row.Classes {
+			for _, f := range classFigures {
+				row.Values[f.name+":"+class] = f.of(row.Confusion, i)
+			}
 		}
 	}
 	if b.Task.Rounds {

@@ -15,15 +15,12 @@ import (
 )
 
 // view is a table for people: it leaves out the columns that no line fills, but for keys and measures.
+// Its notes explain the columns that are no measures.
 func view(title string, lines []line, columns ...column) render.Table {
 	t := tabulate(title, lines, columns...)
 	t.Columns = append(t.Columns[:t.Keys], filter(t.Columns[t.Keys:], func(c render.Column) bool { return c.Better != 0 || !c.Empty() })...)
+	t.Notes = lo.FilterMap(t.Columns, func(c render.Column, _ int) (string, bool) { return c.Hint, c.Better == 0 && c.Hint != "" })
 	return t
-}
-
-// hints explains those of a table's columns that are no measures.
-func hints(t render.Table) []string {
-	return lo.FilterMap(t.Columns, func(c render.Column, _ int) (string, bool) { return c.Hint, c.Better == 0 && c.Hint != "" })
 }
 
 // telling leaves out the tables that have nothing to say.
@@ -66,7 +63,7 @@ func (b *Board) Standings(medium render.Medium) render.Table {
 	case medium == render.Paper && b.Draws > 0:
 		t.Notes = []string{b.Method()}
 	case medium == render.Page && b.Draws > 0:
-		t.Notes = slices.Concat([]string{"Below each value is its 95% interval."}, hints(t), b.untested())
+		t.Notes = slices.Concat([]string{"Below each value is its 95% interval."}, t.Notes, b.untested())
 	}
 	t.Notes = slices.Concat(t.Notes, b.Changes(), b.remarks(lines))
 	return t
@@ -129,10 +126,10 @@ func (b *Board) certainty(medium render.Medium) render.Table {
 		return render.Table{}
 	}
 	t.Title = strings.ToUpper(topics[:1]) + topics[1:]
+	t.Notes = slices.Concat(b.untested(), t.Notes, explain(lines, cachedMark))
 	if medium == render.Paper && b.Draws > 0 {
-		t.Notes = []string{b.Method()}
+		t.Notes = slices.Insert(t.Notes, 0, b.Method())
 	}
-	t.Notes = slices.Concat(t.Notes, b.untested(), hints(t), explain(lines, cachedMark))
 	if b.Tradeoff != "" && len(lines) > 1 {
 		front := filter(lines, func(l line) bool { return l.Pareto })
 		t.Notes = append(t.Notes, fmt.Sprintf("Not beaten on both %s: %s.", b.Tradeoff, labels(front)))

@@ -16,7 +16,7 @@ import (
 
 // compareWithOfficial finds what the options change, and who moves.
 func (b *Board) compareWithOfficial(stored result.Board) error {
-	official, err := prepare(stored, Options{})
+	official, err := prepare(stored, Options{BestPerTeam: b.options.BestPerTeam})
 	if err != nil {
 		return err
 	}
@@ -40,9 +40,7 @@ func (b *Board) compareWithOfficial(stored result.Board) error {
 		return nil
 	}
 
-	if official, err = order(stored, Options{BestPerTeam: b.options.BestPerTeam}); err != nil {
-		return err
-	}
+	official.order()
 	was := lo.KeyBy(linesOf(official.Rows...), b.entrant)
 	var before, after []int
 	for i, l := range linesOf(b.Rows...) {

@@ -94,7 +94,7 @@ func TestCompare(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	want := []Disagreement{{2, true, false}, {3, false, true}, {5, false, true}, {1, true, true}, {0, true, true}, {4, false, false}}
+	want := []Disagreement{{2, "only A"}, {3, "only B"}, {5, "only B"}, {1, "both"}, {0, "both"}, {4, "neither"}}
 	if math.Abs(c.Difference-(6.0/9-6.0/8)) > 1e-15 || !slices.Equal(c.Disagreements, want) || c.Significant() {
 		t.Errorf("difference %v, p %v, disagreements %v", c.Difference, c.P, c.Disagreements)
 	}

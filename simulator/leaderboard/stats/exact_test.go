@@ -92,7 +92,7 @@ func TestEverySampleIsMeasuredAsTheBoardWouldMeasureIt(t *testing.T) {
 		for draw := range 6 {
 			run := entrants[draw%2][0]
 			pool.draw(drawn, random, draw < 3)
-			pool.summarise(run, measures).load(drawn)
+			pool.newLoader(run, measures)(drawn)
 			var subjects []int
 			for subject, times := range drawn.times {
 				subjects = append(subjects, slices.Repeat([]int{subject}, int(times))...)

@@ -13,24 +13,18 @@ import (
 // Ranks gives each value's rank from 1: one more than the number of better ones. So equal values
 // share a rank, and undefined ones come last.
 func Ranks(values []float64, m metrics.Measure) []int {
-	costs := make([]float64, len(values))
-	for i, value := range values {
-		switch {
-		case math.IsNaN(value):
-			costs[i] = math.Inf(1)
-		case m.LowerIsBetter:
-			costs[i] = value
-		default:
-			costs[i] = -value
+	costs := lo.Map(values, func(value float64, _ int) float64 {
+		if math.IsNaN(value) {
+			return math.Inf(1)
 		}
-	}
-	sorted, ranks := slices.Clone(costs), make([]int, len(values))
+		return lo.Ternary(m.LowerIsBetter, value, -value)
+	})
+	sorted := slices.Clone(costs)
 	slices.Sort(sorted)
-	for i, cost := range costs {
+	return lo.Map(costs, func(cost float64, _ int) int {
 		better, _ := slices.BinarySearch(sorted, cost)
-		ranks[i] = better + 1
-	}
-	return ranks
+		return better + 1
+	})
 }
 
 // Stability turns each run's bootstrap values into the share of draws in which it has each rank.

@@ -5,6 +5,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"earlymark/harness/metrics"
 )
 
@@ -12,21 +14,19 @@ import (
 type sample struct {
 	// times says how often each member was drawn. A byte is enough: the chance of being drawn 256
 	// times is below 1e-500.
-	times     []uint8
-	positives int
-	outcomes  metrics.Outcomes
-	ranking   metrics.Ranking
-	totals    []metrics.ClassTotal
+	times    []uint8
+	outcomes metrics.Outcomes
+	ranking  metrics.Ranking
+	totals   []metrics.ClassTotal
 }
 
 func (p *pool) newSample() *sample {
 	positives := p.sizes[1]
 	s := &sample{
-		times:     make([]uint8, len(p.members)),
-		positives: positives,
-		outcomes:  metrics.Outcomes{Subjects: len(p.Labels), NegativeWeight: p.NegativeWeight, Delays: make([]int, positives+copies)},
-		ranking:   metrics.Ranking{Positives: positives},
-		totals:    make([]metrics.ClassTotal, len(p.sizes)),
+		times:    make([]uint8, len(p.members)),
+		outcomes: metrics.Outcomes{Subjects: len(p.Labels), NegativeWeight: p.NegativeWeight, Delays: make([]int, positives+copies)},
+		ranking:  metrics.Ranking{Positives: positives},
+		totals:   make([]metrics.ClassTotal, len(p.sizes)),
 	}
 	for label, size := range p.sizes {
 		s.totals[label].Support = size
@@ -56,111 +56,74 @@ func (s *sample) value(m *metrics.Measure) float64 {
 	return math.NaN()
 }
 
-// A summary is a run, arranged so that it can be loaded into any sample without sorting.
-type summary interface{ load(*sample) }
+// A loader puts a run into any sample. It has arranged the run so that this needs no sorting.
+type loader func(*sample)
 
-func (p *pool) summarise(run Run, measures []metrics.Measure) summary {
+func (p *pool) newLoader(run Run, measures []metrics.Measure) loader {
 	depth := 0
 	for _, m := range measures {
 		depth = max(depth, m.Depth)
 	}
 	labels, run := p.extend(run, depth)
 	if p.Classify {
-		return newMistakes(labels, run)
+		return classLoader(labels, run)
 	}
-	return newAlerts(labels, run, depth)
-}
-
-// alerts summarise a run of early detection.
-type alerts struct {
-	hits        []hit // by delay
-	falseAlarms []int
-	ties        []tie // by falling score
-	depth       int
-}
-
-type hit struct{ subject, delay int }
-
-// A tie is the subjects that share a score.
-type tie struct{ all, positives []int }
-
-func newAlerts(labels []int, run Run, depth int) *alerts {
-	a := &alerts{depth: depth}
-	for subject, round := range run.Answers {
-		if round > 0 && labels[subject] == 1 {
-			a.hits = append(a.hits, hit{subject, round})
-		} else if round > 0 {
-			a.falseAlarms = append(a.falseAlarms, subject)
-		}
-	}
-	slices.SortFunc(a.hits, func(x, y hit) int { return cmp.Compare(x.delay, y.delay) })
-	for tied := range metrics.Ties(run.Scores) {
-		a.ties = append(a.ties, tie{tied, slices.DeleteFunc(slices.Clone(tied), func(subject int) bool { return labels[subject] != 1 })})
-	}
-	return a
+	return alertLoader(labels, run, depth)
 }
 
 // copies of each delay are written however few are needed, which spares a branch that the
 // processor could not predict.
 const copies = 4
 
-func (a *alerts) load(s *sample) {
-	out := &s.outcomes
-	delays, n := out.Delays[:cap(out.Delays)], 0
-	for _, h := range a.hits {
-		times := int(s.times[h.subject])
-		*(*[copies]int)(delays[n:]) = [copies]int{h.delay, h.delay, h.delay, h.delay}
-		for i := copies; i < times; i++ {
-			delays[n+i] = h.delay
+// alertLoader keeps a run's hits by delay, and the subjects that share a score by falling score.
+func alertLoader(labels []int, run Run, depth int) loader {
+	type hit struct{ subject, delay int }
+	type tie struct{ all, positives []int }
+	positive := func(subject, _ int) bool { return labels[subject] == 1 }
+	alerted := lo.Filter(lo.Range(len(labels)), func(subject, _ int) bool { return run.Answers[subject] > 0 })
+	found, falseAlarms := lo.FilterReject(alerted, positive)
+	hits := lo.Map(found, func(subject, _ int) hit { return hit{subject, run.Answers[subject]} })
+	slices.SortFunc(hits, func(x, y hit) int { return cmp.Compare(x.delay, y.delay) })
+	ties := lo.Map(slices.Collect(metrics.Ties(run.Scores)), func(all []int, _ int) tie { return tie{all, lo.Filter(all, positive)} })
+	return func(s *sample) {
+		out := &s.outcomes
+		delays, n := out.Delays[:cap(out.Delays)], 0
+		for _, h := range hits {
+			times, delay := int(s.times[h.subject]), h.delay
+			*(*[copies]int)(delays[n:]) = [copies]int{delay, delay, delay, delay}
+			for i := copies; i < times; i++ {
+				delays[n+i] = delay
+			}
+			n += times
 		}
-		n += times
-	}
-	out.Delays, out.Misses, out.FalseAlarms = delays[:n], s.positives-n, s.count(a.falseAlarms)
+		out.Delays, out.Misses, out.FalseAlarms = delays[:n], s.ranking.Positives-n, s.count(falseAlarms)
 
-	s.ranking.Gains = s.ranking.Gains[:0]
-	for i := 0; i < len(a.ties) && len(s.ranking.Gains) < a.depth; i++ {
-		s.ranking.Add(s.count(a.ties[i].all), s.count(a.ties[i].positives), a.depth)
-	}
-}
-
-// mistakes summarise a classifier by the cells of its confusion matrix that are off the diagonal and
-// not empty, so there are no more of them than texts.
-type mistakes struct {
-	cells   []cell
-	classes int
-}
-
-type cell struct {
-	gold, predicted int
-	texts           []int
-}
-
-func newMistakes(labels []int, run Run) mistakes {
-	texts := map[[2]int][]int{}
-	for text, class := range run.Answers {
-		if key := [2]int{labels[text], class}; labels[text] != class {
-			texts[key] = append(texts[key], text)
+		s.ranking.Gains = s.ranking.Gains[:0]
+		for i := 0; i < len(ties) && len(s.ranking.Gains) < depth; i++ {
+			s.ranking.Add(s.count(ties[i].all), s.count(ties[i].positives), depth)
 		}
 	}
-	m := mistakes{classes: slices.Max(run.Answers) + 1}
-	for key, texts := range texts {
-		m.cells = append(m.cells, cell{key[0], key[1], texts})
-	}
-	return m
 }
 
-func (m mistakes) load(s *sample) {
-	for len(s.totals) < m.classes {
-		s.totals = append(s.totals, metrics.ClassTotal{})
-	}
-	for class := range s.totals {
-		total := &s.totals[class]
-		total.Right, total.Predicted = total.Support, total.Support
-	}
-	for _, c := range m.cells {
-		n := s.count(c.texts)
-		s.totals[c.gold].Right -= n
-		s.totals[c.gold].Predicted -= n
-		s.totals[c.predicted].Predicted += n
+// classLoader keeps the cells of a classifier's confusion matrix that are off the diagonal and not
+// empty, so there are no more of them than texts.
+func classLoader(labels []int, run Run) loader {
+	wrong := lo.Filter(lo.Range(len(labels)), func(text, _ int) bool { return run.Answers[text] != labels[text] })
+	cells := lo.Entries(lo.GroupBy(wrong, func(text int) [2]int { return [2]int{labels[text], run.Answers[text]} }))
+	classes := slices.Max(run.Answers) + 1
+	return func(s *sample) {
+		for len(s.totals) < classes {
+			s.totals = append(s.totals, metrics.ClassTotal{})
+		}
+		for class := range s.totals {
+			total := &s.totals[class]
+			total.Right, total.Predicted = total.Support, total.Support
+		}
+		for _, cell := range cells {
+			gold, predicted, n := cell.Key[0], cell.Key[1], s.count(cell.Value)
+			s.totals[gold].Right -= n
+			s.totals[gold].Predicted -= n
+			s.totals[predicted].Predicted += n
+		}
 	}
 }

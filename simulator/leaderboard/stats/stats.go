@@ -75,18 +75,18 @@ const block = 250
 
 func (s Study) bootstrap(entrants []Entrant, measures []metrics.Measure, draws int) [][][]float64 {
 	pool := s.newPool()
-	values, summaries := make([][][]float64, len(entrants)), make([][]summary, len(entrants))
+	values, loaders := make([][][]float64, len(entrants)), make([][]loader, len(entrants))
 	parallel.ForEach(entrants, func(entrant Entrant, e int) {
 		values[e] = lo.Times(len(measures), func(int) []float64 { return make([]float64, draws) })
-		summaries[e] = lo.Map(entrant, func(run Run, _ int) summary { return pool.summarise(run, measures) })
+		loaders[e] = lo.Map(entrant, func(run Run, _ int) loader { return pool.newLoader(run, measures) })
 	})
 	parallel.ForEach(lo.Range(draws/block), func(b, _ int) {
 		random, drawn := s.generator(b), pool.newSample()
 		for draw := b * block; draw < (b+1)*block; draw++ {
 			pool.draw(drawn, random, draw%2 == 0)
-			for e, replicates := range summaries {
-				for before, replicate := range replicates {
-					replicate.load(drawn)
+			for e, replicates := range loaders {
+				for before, load := range replicates {
+					load(drawn)
 					for i := range measures {
 						mean := &values[e][i][draw] // a running mean of equal values is exact
 						*mean += (drawn.value(&measures[i]) - *mean) / float64(before+1)
