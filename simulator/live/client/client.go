@@ -17,6 +17,7 @@ import (
 	"earlymark/harness/combine"
 	"earlymark/harness/schedule"
 	"earlymark/harness/sdk"
+	"earlymark/harness/textfile"
 	"earlymark/harness/trace"
 	"earlymark/simulator/live/erisk"
 	"earlymark/simulator/progress"
@@ -189,4 +190,52 @@ func byNick(round erisk.Round) map[string]*collection.Post {
 		posts[post.Nick] = &round.Posts[i].Post
 	}
 	return posts
+}
+
+// deliver sends each run's answer to a round, and returns the round after it. If resumed, an
+// earlier command may have sent some of them.
+//
+// The runs go one after another, so only the last POST can end the round. Any other is safe to
+// repeat, and that one is repeated only if the server still shows the round.
+func (g *game) deliver(ctx context.Context, number int, bodies [][]byte, resumed bool) (next fetched, err error) {
+	movedOn := func() bool {
+		next, err = g.fetch(ctx)
+		return err != nil || len(next.Posts) == 0 || next.Number != number
+	}
+	// A server may refuse a repeat because it has the answer. Only the next GET can tell.
+	var doubt error
+	for run, body := range bodies {
+		tries := g.retrying(g.Server.Patience)
+		for repeat := resumed; ; repeat = true {
+			failure := g.Server.submit(ctx, run, number, body)
+			if failure == nil {
+				break
+			}
+			failure = fmt.Errorf("round %d of run %q (number %d): %w", number, g.Runs[run].Name, run, failure)
+			if isRefusal(failure) {
+				if !repeat || isMissing(failure) {
+					return next, failure
+				}
+				doubt = failure
+				break
+			}
+			if err := tries.pause(ctx, failure); err != nil {
+				return next, err
+			}
+			if movedOn() {
+				return next, err
+			}
+		}
+	}
+	for tries := g.retrying(min(g.Server.Patience, 5*time.Minute)); !movedOn(); {
+		if doubt != nil {
+			return next, doubt
+		}
+		stuck := fmt.Errorf("the server stays at round %d after the answers of %s; "+
+			"if the team has more runs there, add them after those in the campaign", number, textfile.Count(len(bodies), "run"))
+		if err := tries.pause(ctx, stuck); err != nil {
+			return next, err
+		}
+	}
+	return next, err
 }

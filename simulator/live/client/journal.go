@@ -48,24 +48,26 @@ func openJournal(dir string) (*journal, error) {
 	if err != nil {
 		return nil, err
 	}
-	for ; err == nil; j.rounds++ {
-		_, err = os.Stat(j.roundPath(j.rounds))
-	}
-	if j.rounds--; errors.Is(err, fs.ErrNotExist) && j.rounds == 0 {
-		return j, nil
-	}
-	if errors.Is(err, fs.ErrNotExist) {
-		err = j.readEntry()
-	}
-	if err != nil {
+	if err := j.read(); err != nil {
 		j.close()
 		return nil, err
 	}
 	return j, nil
 }
 
-// readEntry lets the user delete an entry that is damaged: the rounds tell their feed.
-func (j *journal) readEntry() (err error) {
+// read counts the rounds. It lets the user delete an entry that is damaged: the rounds tell their feed.
+func (j *journal) read() error {
+	_, err := os.Stat(j.roundPath(0))
+	for err == nil {
+		j.rounds++
+		_, err = os.Stat(j.roundPath(j.rounds))
+	}
+	if !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if j.rounds == 0 {
+		return nil
+	}
 	if j.entry, err = store.ReadJSON[entry](j.entryPath()); j.Version > entryVersion {
 		return fmt.Errorf("%s: written by a newer earlymark; upgrade to read it", j.entryPath())
 	}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"net/http"
 	"net/url"
 	"strconv"
@@ -74,7 +75,13 @@ var errNoAnswer = errors.New("no answer from the server")
 // maxAnswer is the limit on a round, in bytes.
 const maxAnswer = 1 << 30
 
-func (s *Server) do(request *http.Request) ([]byte, error) {
+// do makes one request of an endpoint. The path's rest follows the token.
+func (s *Server) do(ctx context.Context, method, endpoint, rest string, header http.Header, sent []byte) ([]byte, error) {
+	request, err := http.NewRequestWithContext(ctx, method, s.base+"/"+endpoint+"/"+url.PathEscape(s.token)+rest, bytes.NewReader(sent))
+	if err != nil {
+		return nil, refusal{error: errors.New(s.show(err.Error()))}
+	}
+	maps.Copy(request.Header, header)
 	response, err := s.web.Do(request)
 	var body bytes.Buffer
 	if err == nil {
@@ -118,10 +125,6 @@ func (s *Server) show(text string) string {
 	return render.Visible(strings.ToValidUTF8(text[:min(len(text), 400)], ""))
 }
 
-func (s *Server) url(endpoint string) string {
-	return s.base + "/" + endpoint + "/" + url.PathEscape(s.token)
-}
-
 // fetched is a round with the bytes that it came as.
 type fetched struct {
 	erisk.Round
@@ -131,11 +134,7 @@ type fetched struct {
 // fetch GETs the team's present round, which is always safe to try again.
 func (s *Server) fetch(ctx context.Context, feed erisk.Feed, tries *retries) (round fetched, err error) {
 	for {
-		request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.url(string(feed)), nil)
-		if err != nil {
-			return round, errors.New(s.show(err.Error()))
-		}
-		if round.body, err = s.do(request); err == nil {
+		if round.body, err = s.do(ctx, http.MethodGet, string(feed), "", nil, nil); err == nil {
 			if round.Round, err = feed.Read(round.body); err == nil {
 				return round, nil
 			}
@@ -154,10 +153,7 @@ func (s *Server) fetch(ctx context.Context, feed erisk.Feed, tries *retries) (ro
 // since not every server shows results before the first answer.
 func (s *Server) lacksRun(ctx context.Context, run int) bool {
 	ask := func(run int) error {
-		request, err := http.NewRequestWithContext(ctx, http.MethodGet, s.url("results")+"/"+strconv.Itoa(run), nil)
-		if err == nil {
-			_, err = s.do(request)
-		}
+		_, err := s.do(ctx, http.MethodGet, "results", fmt.Sprint("/", run), nil, nil)
 		return err
 	}
 	return run > 0 && isMissing(ask(run)) && ask(0) == nil
@@ -165,12 +161,41 @@ func (s *Server) lacksRun(ctx context.Context, run int) bool {
 
 // submit POSTs a run's answer to a round, once.
 func (s *Server) submit(ctx context.Context, run, round int, body []byte) error {
-	request, err := http.NewRequestWithContext(ctx, http.MethodPost, s.url("submit")+"/"+strconv.Itoa(run), bytes.NewReader(body))
-	if err != nil {
-		return errors.New(s.show(err.Error()))
-	}
-	request.Header.Set("Content-Type", "application/json")
-	request.Header.Set(erisk.RoundHeader, strconv.Itoa(round))
-	_, err = s.do(request)
+	header := http.Header{"Content-Type": {"application/json"}, erisk.RoundHeader: {strconv.Itoa(round)}}
+	_, err := s.do(ctx, http.MethodPost, "submit", fmt.Sprint("/", run), header, body)
 	return err
+}
+
+// retries paces the attempts at one request.
+type retries struct {
+	patience time.Duration
+	notef    func(string, ...any)
+
+	since, told time.Time
+	wait        time.Duration
+}
+
+// pause waits, twice as long each time up to half a minute, or gives up with the failure.
+func (r *retries) pause(ctx context.Context, failure error) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	if r.since.IsZero() {
+		r.since = time.Now()
+	}
+	left := r.patience - time.Since(r.since)
+	if left <= 0 {
+		return ResumableError{fmt.Errorf("%w; gave up after %v", failure, r.patience)}
+	}
+	if time.Since(r.told) > 10*time.Minute {
+		r.told = time.Now()
+		r.notef("%v; trying for up to %v", failure, left.Round(time.Second))
+	}
+	r.wait = min(max(2*r.wait, 100*time.Millisecond), 30*time.Second, left)
+	select {
+	case <-time.After(r.wait):
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
 }

@@ -64,17 +64,10 @@ func (s *Server) storedBoard() result.Board {
 	}
 	b, _ := s.store.Find(s.Board)
 	result.TellApart(b.Runs)
-	var ours, others []result.Entry
-	for _, e := range b.Runs {
-		if e.Trace = playing[e.TraceKey]; e.Trace != nil {
-			ours = append(ours, e)
-		} else {
-			others = append(others, e)
-		}
+	for i, e := range b.Runs {
+		b.Runs[i].Trace = playing[e.TraceKey]
 	}
-	b.Runs = others
 	s.store.LoadTraces(b)
-	b.Runs = append(b.Runs, ours...)
 	slices.SortFunc(b.Runs, func(x, y result.Entry) int { return strings.Compare(x.Name, y.Name) })
 	return b
 }

@@ -70,21 +70,18 @@ func (s *Server) submit(c *call) error {
 
 func (s *Server) readBody(c *call) error {
 	limit := s.test.bodyLimit()
-	tooBig := func() error {
-		return refuse(http.StatusRequestEntityTooLarge, "the body is over the limit of %d bytes", limit)
-	}
-	if c.ContentLength > limit {
-		return tooBig()
-	}
-	_, err := c.buffer.ReadFrom(http.MaxBytesReader(nil, c.Body, limit))
-	if _, over := errors.AsType[*http.MaxBytesError](err); over {
-		return tooBig()
+	var err error
+	if c.ContentLength <= limit {
+		_, err = c.buffer.ReadFrom(http.MaxBytesReader(nil, c.Body, limit))
 	}
 	switch {
+	case c.ContentLength > limit || errors.As(err, new(*http.MaxBytesError)):
+		return refuse(http.StatusRequestEntityTooLarge, "the body is over the limit of %d bytes", limit)
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		return refuse(http.StatusRequestTimeout, "the body did not arrive whole within %v; nothing was stored", s.Patience)
 	case err != nil: // the same status, since to send it again may help
-		return refuse(http.StatusRequestTimeout, "the connection broke off after %s of the body; nothing was stored", textfile.Count(c.buffer.Len(), "byte"))
+		return refuse(http.StatusRequestTimeout, "the connection broke off after %s of the body; nothing was stored",
+			textfile.Count(c.buffer.Len(), "byte"))
 	}
 	return nil
 }

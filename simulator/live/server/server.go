@@ -105,7 +105,8 @@ func (s *Server) noteAbsentTeams() {
 	for _, entry := range entries {
 		name, isClock := strings.CutSuffix(entry.Name(), ".rounds")
 		if isClock && !slices.ContainsFunc(s.teams, func(t *team) bool { return store.FileName(t.name) == name }) {
-			s.Log.Printf("note: %s has the progress of %s, which the teams file does not name; a renamed team starts again at round 0", s.Out, name)
+			s.Log.Printf("note: %s has the progress of %s, which the teams file does not name; "+
+				"a renamed team starts again at round 0", s.Out, name)
 		}
 	}
 }
@@ -142,22 +143,21 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 func (s *Server) save(teams ...*team) error {
 	s.saving.Lock()
 	defer s.saving.Unlock()
-	board, saved := s.Board, map[*team]int{}
-	for _, t := range teams {
-		if runs, version := t.records(); version != t.saved {
-			board.Runs, saved[t] = append(board.Runs, runs...), version
-		}
-	}
-	if len(saved) == 0 {
+	board := s.Board
+	teams = slices.DeleteFunc(slices.Clone(teams), func(t *team) bool { return t.saved.Swap(true) })
+	if len(teams) == 0 {
 		return nil
 	}
-	if _, err := s.store.Save(board); err != nil {
-		return err
+	for _, t := range teams {
+		board.Runs = append(board.Runs, t.records()...)
 	}
-	for t, version := range saved {
-		t.saved = version
+	_, err := s.store.Save(board)
+	if err != nil {
+		for _, t := range teams {
+			t.saved.Store(false)
+		}
 	}
-	return nil
+	return err
 }
 
 func (s *Server) saveTimes() error {

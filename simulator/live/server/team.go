@@ -22,14 +22,12 @@ type team struct {
 	path     string // of its files, less their endings
 	test     *testSet
 	requests atomic.Int32 // under way
+	saved    atomic.Bool  // whether the store has the runs' latest records
 
 	mu                     sync.Mutex
 	runs                   []*run
 	clock                  *clock
 	contact, storedContact contact
-	// version counts the changes to the runs' records. saved, which Server.saving guards, is the
-	// version in the store.
-	version, saved int
 }
 
 type run struct {
@@ -46,7 +44,6 @@ func (t *team) open(s *Server, runs int) (err error) {
 	if err := t.readContact(); err != nil {
 		return err
 	}
-	t.version = 1
 	for n := range runs {
 		r := &run{record: result.Entry{
 			Name: fmt.Sprint(t.name, "#", n), Team: t.name, TraceKey: store.Key("server", s.Board.Posts, t.name, n),
@@ -150,13 +147,15 @@ func (t *team) submit(n int, step trace.Step) (repeated, finished bool, err erro
 		alert := had.Subjects[subject].Alert
 		return alert > 0 && alert < step.Round
 	})
-	switch repeated = step.Round <= had.Rounds; {
+	repeated = step.Round <= had.Rounds
+	switch {
 	case repeated && !holds(had, step):
 		remedy := "fetch the next round before you answer it"
 		if step.Round > t.done() && t.behind() != nil {
 			remedy = "the round waits for " + runNames(t.behind())
 		}
-		return false, false, refuse(http.StatusConflict, "run %d has already given another answer to round %d, and that one stands; %s", n, step.Round-1, remedy)
+		return false, false, refuse(http.StatusConflict,
+			"run %d has already given another answer to round %d, and that one stands; %s", n, step.Round-1, remedy)
 	case repeated && step.Round <= r.answered:
 		return true, false, nil
 	case !repeated:
@@ -167,7 +166,7 @@ func (t *team) submit(n int, step trace.Step) (repeated, finished bool, err erro
 	if err := t.sync(r); err != nil {
 		return false, false, err
 	}
-	t.version++
+	t.saved.Store(false)
 	t.clock.tick()
 	return false, t.done() == t.test.rounds, nil
 }
@@ -198,7 +197,7 @@ func (t *team) snapshot(n int) *trace.Trace {
 }
 
 // records are those of the runs that have answered a round, without their traces.
-func (t *team) records() (runs []result.Entry, version int) {
+func (t *team) records() (runs []result.Entry) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, r := range t.runs {
@@ -208,5 +207,5 @@ func (t *team) records() (runs []result.Entry, version int) {
 			runs = append(runs, record)
 		}
 	}
-	return runs, t.version
+	return runs
 }
