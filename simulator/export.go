@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"earlymark/harness/collection"
 	"earlymark/harness/submission"
 	"earlymark/harness/textfile"
@@ -120,10 +122,7 @@ func (how Exporting) pickSeed(run result.Entry) (result.Entry, error) {
 
 // writeTruth writes no header, as eRisk does.
 func writeTruth(w io.Writer, separator rune, truth collection.Truth) error {
-	rows := make([][]string, len(truth.IDs))
-	for i, id := range truth.IDs {
-		rows[i] = []string{id, truth.Classes[truth.Labels[i]]}
-	}
+	rows := lo.Map(truth.IDs, func(id string, i int) []string { return []string{id, truth.Classes[truth.Labels[i]]} })
 	out := csv.NewWriter(w)
 	out.Comma = separator
 	return out.WriteAll(rows)

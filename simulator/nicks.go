@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"earlymark/harness/collection"
 	"earlymark/harness/submission"
 	"earlymark/harness/trace"
@@ -39,11 +41,7 @@ func rename(truth collection.Truth, names []string) naming {
 }
 
 func inOrder[T any](values []T, places []int) []T {
-	ordered := make([]T, len(places))
-	for i, place := range places {
-		ordered[i] = values[place]
-	}
-	return ordered
+	return lo.Map(places, func(place, _ int) T { return values[place] })
 }
 
 // nicksOf gives the nick under which a results folder has served each subject of a board.

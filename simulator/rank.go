@@ -7,6 +7,8 @@ import (
 	"reflect"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"earlymark/harness/metrics"
 	"earlymark/harness/table"
 	"earlymark/simulator/leaderboard"
@@ -104,15 +106,12 @@ func (r *Results) Rank(how Ranking) ([]*leaderboard.Board, error) {
 
 // Compare tests run a against run b, on the one board that has both and on the measure that ranks it.
 func (r *Results) Compare(a, b string, how Ranking) (*leaderboard.Comparison, error) {
-	has := func(board result.Board) (n int) {
-		for _, name := range []string{a, b} {
-			if slices.ContainsFunc(board.Runs, func(e result.Entry) bool { return e.Name == name }) {
-				n++
-			}
-		}
-		return n
+	has := func(board result.Board) int {
+		return lo.CountBy([]string{a, b}, func(name string) bool {
+			return slices.ContainsFunc(board.Runs, func(e result.Entry) bool { return e.Name == name })
+		})
 	}
-	if both := slices.DeleteFunc(slices.Clone(r.Boards), func(board result.Board) bool { return has(board) < 2 }); len(both) > 1 {
+	if both := lo.Filter(r.Boards, func(board result.Board, _ int) bool { return has(board) == 2 }); len(both) > 1 {
 		return nil, fmt.Errorf("several boards have both runs (%s); pick one with --board", boardNames(both))
 	}
 	closest := slices.MaxFunc(r.Boards, func(x, y result.Board) int { return has(x) - has(y) }) // it says what it lacks

@@ -8,6 +8,8 @@ import (
 	"io"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"earlymark/simulator/campaign"
 	"earlymark/simulator/execute"
 	"earlymark/simulator/plan"
@@ -120,12 +122,8 @@ func Run(ctx context.Context, c *campaign.Campaign, how Running) (r *Results, er
 			r.Notes, err = e.Store.SaveCampaign(c.Path, c.Names, boards)
 			return err
 		}
-		extent := fmt.Sprintf(" (sample of %d)", how.Sample)
-		if how.SoFar {
-			extent = " (so far)"
-		}
 		for i := range boards {
-			boards[i].Name += extent
+			boards[i].Name += lo.Ternary(how.SoFar, " (so far)", fmt.Sprintf(" (sample of %d)", how.Sample))
 		}
 		r.notef("this is a trial, so no board is stored")
 		return nil

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
 	"golang.org/x/sync/errgroup"
 
 	"earlymark/harness/collection"
@@ -125,16 +126,17 @@ func (how Scoring) read(b result.Board, readings []reading, paths []string) ([]r
 	anySent := slices.ContainsFunc(b.Truth.IDs, func(id string) bool { return !slices.Contains(how.Unsent, id) })
 	for _, id := range how.Unsent {
 		if !slices.Contains(b.Truth.IDs, id) || !b.Task.Rounds || !anySent {
-			return nil, fmt.Errorf("%s cannot be unsent: that is for some of the subjects in %s, in early detection", textfile.Quote(id), how.Truth)
+			return nil, fmt.Errorf("%s cannot be unsent: that is for some of the subjects in %s, in early detection",
+				textfile.Quote(id), how.Truth)
 		}
+	}
+	if twice := lo.FindDuplicatesBy(paths, filepath.Clean); len(twice) > 0 {
+		return nil, fmt.Errorf("%s is named twice; name it once", twice[0])
 	}
 	runs, errs := make([]result.Entry, len(paths)), make([]error, len(paths))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, path := range paths {
-		if slices.ContainsFunc(paths[:i], func(other string) bool { return filepath.Clean(other) == filepath.Clean(path) }) {
-			return nil, errors.Join(fmt.Errorf("%s is named twice; name it once", path), group.Wait())
-		}
 		e := &runs[i]
 		*e = result.Entry{Name: textfile.Stem(path), Origin: path, Schedule: how.Schedule, Provenance: result.NewProvenance(result.FromFile)}
 		if team, _, numbered := strings.Cut(e.Name, "#"); numbered {

@@ -62,7 +62,7 @@ func Serve(ctx context.Context, c *campaign.Campaign, how Serving, ready func(ur
 	url := "http://" + listener.Addr().String()
 	fmt.Fprintf(how.Progress, "Serving %s in %s to %s. Generated tokens are in %s.\n"+
 		"The live board, for the organiser's token, is at %s/board.\n",
-		textfile.Count(len(test.Collection.Subjects), "subject"), textfile.Count(test.Collection.Rounds(), "round"),
+		textfile.Count(len(test.Subjects), "subject"), textfile.Count(test.Rounds(), "round"),
 		textfile.Count(len(teams.List), "team"), s.TokensPath(), url)
 	ready(url)
 	return errors.Join(s.Serve(ctx, listener), s.Close())

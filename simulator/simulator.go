@@ -54,7 +54,8 @@ func Open(pick Selection, dirs ...string) (*Results, error) {
 			return nil, err
 		}
 		if boards = withoutValidation(r.labelled(boards)); len(boards) == 0 {
-			return nil, fmt.Errorf("%s has no runs on a labelled test set; give the campaign its truth and run it again, or export a run and score it", dir)
+			return nil, fmt.Errorf("%s has no runs on a labelled test set; "+
+				"give the campaign its truth and run it again, or export a run and score it", dir)
 		}
 		for _, b := range boards {
 			(&store.Store{Dir: dir}).LoadTraces(b)
@@ -135,9 +136,5 @@ func (r *Results) labelled(boards []result.Board) (kept []result.Board) {
 }
 
 func boardNames(boards []result.Board) string {
-	names := make([]string, len(boards))
-	for i, b := range boards {
-		names[i] = b.Name
-	}
-	return strings.Join(names, ", ")
+	return strings.Join(lo.Map(boards, func(b result.Board, _ int) string { return b.Name }), ", ")
 }

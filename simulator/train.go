@@ -5,6 +5,8 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"earlymark/harness/textfile"
 	"earlymark/simulator/campaign"
 	"earlymark/simulator/execute"
@@ -29,11 +31,8 @@ func (how Running) keepBest(ctx context.Context, e *execute.Executor, count int)
 	if err != nil {
 		return err
 	}
-	var names []string
-	for _, row := range ranked.Rows[:min(count, len(ranked.Rows))] {
-		names = append(names, row.Name)
-	}
-	if names == nil {
+	names := lo.Map(ranked.Rows[:min(count, len(ranked.Rows))], func(row leaderboard.Row, _ int) string { return row.Name })
+	if len(names) == 0 {
 		return e.Campaign.Errorf("no run is on the validation board")
 	}
 	e.Display.Notef("best on the validation board by %s: %s", ranked.By.Title, textfile.Some(names))
@@ -76,12 +75,8 @@ func Train(ctx context.Context, c *campaign.Campaign, how Running, to string, be
 	if err := store.CheckModelFolder(to); err != nil {
 		return fitted, err
 	}
-	count := 0
-	if best {
-		count = 1
-	}
 	err = how.start(ctx, c, func(e *execute.Executor) error {
-		entries, err := how.fit(ctx, e, count)
+		entries, err := how.fit(ctx, e, lo.Ternary(best, 1, 0))
 		if err != nil {
 			return err
 		}

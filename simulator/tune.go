@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/samber/lo"
+
 	"earlymark/harness/metrics"
 	"earlymark/harness/schedule"
 	"earlymark/harness/submission"
@@ -89,15 +91,10 @@ func gridWriter(out *csv.Writer, kinds []string, measures []metrics.Measure) fun
 	for _, name := range kinds {
 		kind, _ := schedule.Find(name) // the space has been checked
 		for _, p := range kind.Params() {
-			if !slices.Contains(params, p.Name) {
-				params = append(params, p.Name)
-			}
+			params = lo.Uniq(append(params, p.Name))
 		}
 	}
-	row := append([]string{"kind"}, params...)
-	for _, m := range measures {
-		row = append(row, m.Name)
-	}
+	row := slices.Concat([]string{"kind"}, params, lo.Map(measures, func(m metrics.Measure, _ int) string { return m.Name }))
 	_ = out.Write(row) // Error reports all failures
 	cell := func(value float64, defined bool) {
 		if row = append(row, ""); defined {

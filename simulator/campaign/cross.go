@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/BurntSushi/toml"
+	"github.com/samber/lo"
 
 	"earlymark/simulator/result"
 )
@@ -88,16 +89,13 @@ func findCrossings(table map[string]any, above toml.Key) ([]crossing, error) {
 
 // with returns a copy of a table with a value at a path. A table is merged into one that is there.
 func with(table map[string]any, path []string, value any) map[string]any {
-	out := map[string]any{}
-	maps.Copy(out, table)
+	out := lo.Assign(table)
 	inner, _ := out[path[0]].(map[string]any)
 	switch more, isTable := value.(map[string]any); {
 	case len(path) > 1:
 		out[path[0]] = with(inner, path[1:], value)
 	case isTable && inner != nil:
-		inner = maps.Clone(inner)
-		maps.Copy(inner, more)
-		out[path[0]] = inner
+		out[path[0]] = lo.Assign(inner, more)
 	default:
 		out[path[0]] = value
 	}
@@ -106,20 +104,14 @@ func with(table map[string]any, path []string, value any) map[string]any {
 
 // label names a crossed value. Words speak for themselves; a number gets its key, if there is one.
 func label(key string, value any) string {
-	var parts []string
 	switch value := value.(type) {
 	case string:
 		return value
 	case map[string]any:
-		for _, name := range slices.Sorted(maps.Keys(value)) {
-			parts = append(parts, label(name, value[name]))
-		}
-		return strings.Join(parts, ",")
+		names := slices.Sorted(maps.Keys(value))
+		return strings.Join(lo.Map(names, func(name string, _ int) string { return label(name, value[name]) }), ",")
 	case []any:
-		for _, item := range value {
-			parts = append(parts, label("", item))
-		}
-		return strings.Join(parts, "+")
+		return strings.Join(lo.Map(value, func(item any, _ int) string { return label("", item) }), "+")
 	}
 	if key == "" {
 		return fmt.Sprint(value)

@@ -7,6 +7,8 @@ import (
 	"math"
 	"slices"
 	"strings"
+
+	"github.com/samber/lo"
 )
 
 // A section is a TOML table being read. It keeps the first fault, and the keys asked for, so that
@@ -104,10 +106,7 @@ func asList(value any) (items []any, wasList bool) {
 	case []any:
 		return value, true
 	case []map[string]any:
-		for _, table := range value {
-			items = append(items, table)
-		}
-		return items, true
+		return lo.ToAnySlice(value), true
 	}
 	return []any{value}, false
 }

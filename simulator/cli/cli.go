@@ -13,6 +13,8 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/samber/lo"
+
 	"earlymark/harness/host"
 	"earlymark/simulator"
 	"earlymark/simulator/render"
@@ -32,12 +34,7 @@ const (
 var errFailed = errors.New("failed")
 
 // failure is errFailed if something has failed.
-func failure(failed bool) error {
-	if failed {
-		return errFailed
-	}
-	return nil
-}
+func failure(failed bool) error { return lo.Ternary(failed, errFailed, nil) }
 
 var shellWord = simulator.ShellWord
 
@@ -98,12 +95,8 @@ func inLines(err error) string {
 			return render.Visible(before) + inLines(err.Unwrap()) + render.Visible(after)
 		}
 	case interface{ Unwrap() []error }:
-		var lines []string
-		for _, joined := range err.Unwrap() {
-			lines = append(lines, inLines(joined))
-		}
-		if text == fmt.Sprint(errors.Join(err.Unwrap()...)) {
-			return strings.Join(lines, "\n")
+		if joined := err.Unwrap(); text == fmt.Sprint(errors.Join(joined...)) {
+			return strings.Join(lo.Map(joined, func(err error, _ int) string { return inLines(err) }), "\n")
 		}
 	}
 	return render.Visible(text)

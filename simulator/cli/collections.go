@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"earlymark/harness/collection"
 	"earlymark/simulator"
 	"earlymark/simulator/campaign"
@@ -32,10 +34,7 @@ func (cmd *command) inspect() action {
 		if err != nil {
 			return err
 		}
-		var tables []render.Table
-		for _, set := range sets {
-			tables = append(tables, summaryTable(set))
-		}
+		tables := lo.Map(sets, func(set simulator.Description, _ int) render.Table { return summaryTable(set) })
 		return render.Write(cmd.stdout, cmd.layout.Format, render.Members("collections", sets), tables...)
 	}
 }

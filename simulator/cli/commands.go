@@ -5,11 +5,13 @@ import (
 	"math"
 	"sync"
 
+	"github.com/samber/lo"
 	"github.com/spf13/cobra"
 
 	"earlymark/harness/metrics"
 	"earlymark/harness/schedule"
 	"earlymark/harness/task"
+	"earlymark/simulator/leaderboard"
 	"earlymark/simulator/render"
 	"earlymark/simulator/result"
 )
@@ -91,7 +93,10 @@ func (a *app) build(e entry) *cobra.Command {
 	do := e.declare(cmd)
 	cmd.PreRunE = func(*cobra.Command, []string) error { return cmd.readFlags() }
 	cmd.RunE = func(_ *cobra.Command, args []string) error { return do(args) }
-	for flag, words := range flagWords(cmd.Name()) {
+	for flag, words := range flagWords() {
+		if flag == "format" && cmd.Name() == "export" {
+			words = []string{"tsv", "csv"}
+		}
 		_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)) // if it has the flag
 	}
 	return cmd.Command
@@ -102,20 +107,11 @@ func (cmd *command) misused() error {
 }
 
 // flagWords has, for the shell to complete, the values of those flags that take one of a few words.
-func flagWords(command string) map[string][]string {
-	words := map[string][]string{"task": task.Names(), "lang": {"go", "python"}, "format": render.Names()}
-	if command == "export" {
-		words["format"] = []string{"tsv", "csv"}
+var flagWords = sync.OnceValue(func() map[string][]string {
+	measures := lo.Map(task.Measures(metrics.Official()), func(m metrics.Measure, _ int) string { return m.Name })
+	return map[string][]string{
+		"rank-by": measures, "metric": measures, "cells": measures, "measures": measures,
+		"kind": lo.Map(schedule.Kinds(), func(kind *schedule.Kind, _ int) string { return kind.Name }),
+		"task": task.Names(), "lang": {"go", "python"}, "format": render.Names(), "table": leaderboard.TableNames,
 	}
-	for _, kind := range schedule.Kinds() {
-		words["kind"] = append(words["kind"], kind.Name)
-	}
-	for _, m := range officialMeasures() {
-		for _, flag := range []string{"rank-by", "metric", "cells"} {
-			words[flag] = append(words[flag], m.Name)
-		}
-	}
-	return words
-}
-
-var officialMeasures = sync.OnceValue(func() []metrics.Measure { return task.Measures(metrics.Official()) })
+})

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/samber/lo"
+
 	"earlymark/harness/textfile"
 	"earlymark/simulator"
 	"earlymark/simulator/campaign"
@@ -72,11 +74,9 @@ func (cmd *command) submit() action {
 		}
 		fmt.Fprintf(cmd.stdout, "The server has all answers on %s.\n", textfile.Count(len(board.Truth.IDs), "subject"))
 		for n, run := range board.Runs {
-			alerts := 0
-			for _, round := range board.Decide(run).Alerts {
-				alerts += min(round, 1)
-			}
-			fmt.Fprintf(cmd.stdout, "Run %d, %q: %s in %s\n", n, run.Name, textfile.Count(alerts, "alert"), textfile.Count(run.Trace.Rounds, "round"))
+			alerts := lo.CountBy(board.Decide(run).Alerts, func(round int) bool { return round > 0 })
+			fmt.Fprintf(cmd.stdout, "Run %d, %q: %s in %s\n", n, run.Name,
+				textfile.Count(alerts, "alert"), textfile.Count(run.Trace.Rounds, "round"))
 		}
 		return nil
 	})

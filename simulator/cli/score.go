@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"earlymark/harness/metrics"
 	"earlymark/harness/schedule"
 	"earlymark/harness/task"
@@ -54,10 +56,7 @@ func (cmd *command) measures() action {
 		params := metrics.Official()
 		params.Checkpoints = []int{100} // the others read the same
 		for _, m := range task.Measures(params) {
-			better := "higher"
-			if m.LowerIsBetter {
-				better = "lower"
-			}
+			better := lo.Ternary(m.LowerIsBetter, "lower", "higher")
 			fmt.Fprintf(cmd.stdout, "%s (%s is better)\n%s\n", m.Name, better, indented(m.Definition+" Source: "+m.Source+"."))
 		}
 		return nil

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/samber/lo"
+
 	"earlymark/harness/host"
 	"earlymark/harness/textfile"
 	"earlymark/simulator/render"
@@ -23,14 +25,7 @@ func ended(state string) bool {
 	}, state)
 }
 
-func active(states map[string]string) (count int) {
-	for _, state := range states {
-		if !ended(state) {
-			count++
-		}
-	}
-	return count
-}
+func active(states map[string]string) int { return len(states) - lo.CountBy(lo.Values(states), ended) }
 
 // states gives each task's state by id. Slurm lists an ended one for some minutes.
 func (q Queue) states(ctx context.Context) (map[string]string, error) {

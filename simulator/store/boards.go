@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"earlymark/simulator/result"
 )
 
@@ -64,10 +66,7 @@ func (s *Store) Find(b result.Board) (stored result.Board, found bool) {
 }
 
 func find(boards []result.Board, b result.Board) (result.Board, bool) {
-	if i := slices.IndexFunc(boards, func(other result.Board) bool { return alike(b, other) }); i >= 0 {
-		return boards[i], true
-	}
-	return result.Board{}, false
+	return lo.Find(boards, func(other result.Board) bool { return alike(b, other) })
 }
 
 // current is Boards under the names that they and their runs were saved with.
@@ -128,7 +127,8 @@ func readVersions(dir string) (versions []result.Entry, err error) {
 	for _, path := range paths {
 		e, err := ReadJSON[result.Entry](path)
 		if err != nil {
-			e = result.Entry{Name: filepath.Base(path), Error: "cannot be read: " + err.Error(), Provenance: result.Provenance{Source: unreadable}}
+			e = result.Entry{Name: filepath.Base(path), Error: "cannot be read: " + err.Error()}
+			e.Provenance.Source = unreadable
 		}
 		if !errors.Is(err, fs.ErrNotExist) {
 			versions = append(versions, e)

@@ -42,7 +42,8 @@ func (s *Store) writeSubmissions(before []result.Board, b result.Board) (notes [
 			continue
 		}
 		var text bytes.Buffer
-		if err := cmp.Or(b.Task.Write(&text, ',', b.Truth.IDs, e.Trace, b.Decide(e)), renameio.WriteFile(path(e), text.Bytes(), 0o666)); err != nil {
+		err := b.Task.Write(&text, ',', b.Truth.IDs, e.Trace, b.Decide(e))
+		if err := cmp.Or(err, renameio.WriteFile(path(e), text.Bytes(), 0o666)); err != nil {
 			return notes, err
 		}
 		if e.Name != saved[i].Name {

@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/samber/lo"
+
 	"earlymark/harness/trace"
 	"earlymark/simulator/leaderboard"
 	"earlymark/simulator/render"
@@ -29,10 +31,7 @@ func (s *Server) showBoard(header http.Header, c *call, words []string) error {
 		header.Set("WWW-Authenticate", `Basic realm="earlymark: any name, and the organiser's token as the password"`)
 		return refuse(http.StatusUnauthorized, "the board is for the organiser alone")
 	}
-	var teams []progress
-	for _, t := range s.teams {
-		teams = append(teams, t.progress())
-	}
+	teams := lo.Map(s.teams, func(t *team, _ int) progress { return t.progress() })
 	var boards []*leaderboard.Board
 	var tables []render.Table
 	if stored := s.storedBoard(); stored.Labelled() && len(stored.Runs) > 0 {

@@ -23,6 +23,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/samber/lo"
+
 	"earlymark/harness/collection"
 	"earlymark/simulator/campaign"
 	"earlymark/simulator/result"
@@ -175,9 +177,5 @@ func (s *Server) Close() error { return errors.Join(s.saveTimes(), s.release()) 
 
 func (s *Server) release() error {
 	defer s.unlock()
-	var errs []error
-	for _, t := range s.teams {
-		errs = append(errs, t.close())
-	}
-	return errors.Join(errs...)
+	return errors.Join(lo.Map(s.teams, func(t *team, _ int) error { return t.close() })...)
 }

@@ -10,6 +10,8 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/samber/lo"
+
 	"earlymark/harness/textfile"
 	"earlymark/harness/trace"
 	"earlymark/simulator/result"
@@ -71,10 +73,7 @@ func (t *team) open(s *Server, runs int) (err error) {
 func (t *team) close() error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	var errs []error
-	for _, r := range t.runs {
-		errs = append(errs, r.journal.Close())
-	}
+	errs := lo.Map(t.runs, func(r *run, _ int) error { return r.journal.Close() })
 	if t.clock != nil {
 		errs = append(errs, t.clock.file.Close())
 	}
@@ -110,11 +109,7 @@ func (t *team) behind() (numbers []int) {
 }
 
 func runNames(numbers []int) string {
-	var names []string
-	for _, n := range numbers {
-		names = append(names, fmt.Sprint("run ", n))
-	}
-	return strings.Join(names, " and ")
+	return strings.Join(lo.Map(numbers, func(n, _ int) string { return fmt.Sprint("run ", n) }), " and ")
 }
 
 // fetch returns the round that the team is to answer, which is one past the last at the end.
