@@ -33,6 +33,11 @@ func (v *View) Advice(complaint string) string {
 			program, _ := exec.LookPath(name) // a shell did not find it
 			path = cmp.Or(program, path)
 		}
+		for folder := Real(filepath.Dir(path)); folder != "/" && exists(path); folder = filepath.Dir(folder) {
+			if isInstallation(folder) && !v.shows(folder) { // no part of an environment works alone
+				path = folder
+			}
+		}
 		switch real := Real(path); {
 		case v.shows(real) || within(real, "/dev", "/proc", "/sys") && !within(real, "/dev/shm"):
 		case exists(real) && v.site.isPrivate(real):
@@ -50,8 +55,8 @@ func (v *View) Advice(complaint string) string {
 	}
 	switch {
 	case hubRefusal.MatchString(complaint):
-		return "the plugin is offline, and of your Hugging Face cache sees only the models that it names, if it names any; " +
-			"download the model in Prepare, or " + v.site.remedy("OWNER/MODEL")
+		return "the plugin is offline, so it must download a model in Prepare, or you with `hf download OWNER/MODEL`; " +
+			"if the model is in your cache and the plugin names another, " + v.site.remedy("OWNER/MODEL")
 	case refusal.MatchString(complaint):
 		return "the plugin is confined: it sees only its own code and what its run names, writes only to its model folder and $TMPDIR, " +
 			"and has the network only in Prepare or with network = true; to let it read more, " + v.site.remedy("PATH")

@@ -86,7 +86,7 @@ func Folder(dir string) (map[string]string, Stamps, error) {
 			return err
 		}
 		path := filepath.Join(dir, name)
-		if left := litter.MatchString(entry.Name()) || entry.Name() == ".venv"; left && entry.IsDir() {
+		if left := slices.Contains([]string{".git", ".venv", "__pycache__", ".DS_Store"}, entry.Name()); left && entry.IsDir() {
 			return fs.SkipDir
 		} else if info, err := os.Stat(path); !left && err == nil && info.Mode().IsRegular() {
 			real[name] = Real(path)

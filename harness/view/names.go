@@ -81,7 +81,7 @@ func (s *scan) declared(name string) {
 	switch relative, _ := filepath.Rel(Real(filepath.Dir(s.site.campaign)), path); {
 	case err != nil && (s.model(name) || s.model(relative)):
 	case err != nil:
-		s.refuse("files: %s is neither a path nor a model in the Hugging Face cache", s.site.typed(path))
+		s.refuse("files: %s is neither a path nor a model in your Hugging Face cache; `hf download` fetches one", s.site.typed(path))
 	case s.site.isPrivate(path):
 		s.refuse("files: %s belongs to the campaign's data or results, which no plugin may read", s.site.typed(path))
 	case info.IsDir() && s.site.isShared(path) && !isInstallation(path):

@@ -38,8 +38,10 @@ func (s *scan) command() {
 		}
 		words = append(words, flag, s.label(value))
 		s.named(value)
-		if s.launcher && !strings.ContainsRune(word, filepath.Separator) {
-			s.launched(word)
+		for inner := range strings.FieldsSeq(word) { // as in sh -c
+			if s.launcher {
+				s.launched(inner)
+			}
 		}
 	}
 	s.Parts["the command"] = fmt.Sprintf("%q", words)
@@ -51,11 +53,12 @@ func (s *scan) command() {
 
 // launched adds what a launcher may mean by a word: a program, or a conda environment.
 func (s *scan) launched(word string) {
-	if path, err := exec.LookPath(word); err == nil {
+	if path, err := findProgram(word, s.dir); err == nil && !s.leadsOutOfOwn(filepath.Dir(path)) {
 		s.program(path)
 	}
 	for _, root := range []string{prefixOf(Real(s.Program)), os.Getenv("MAMBA_ROOT_PREFIX"), home() + "/.conda", home() + "/micromamba"} {
-		if folder, ok := s.reach(filepath.Join(root, "envs", word)); ok && isInstallation(folder) {
+		if folder := filepath.Join(root, "envs", filepath.Base(word)); filepath.IsAbs(folder) && isInstallation(folder) {
+			folder, _ = s.reach(folder)
 			s.environment(folder)
 		}
 	}
@@ -207,7 +210,6 @@ func (s *scan) installation(prefix string) {
 	for _, record := range glob(prefix, "conda-meta/*-*-*.json") {
 		words := strings.Split(strings.TrimSuffix(filepath.Base(record), ".json"), "-")
 		s.Parts["conda package "+strings.Join(words[:len(words)-2], "-")] += strings.Join(words[len(words)-2:], " ")
-		s.stamps.take(record)
 	}
 }
 

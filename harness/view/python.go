@@ -4,7 +4,9 @@ import (
 	"bytes"
 	"cmp"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -78,9 +80,44 @@ func (s *scan) packagesOf(prefix string) {
 	for _, folder := range sitePackages(prefix) {
 		s.packages(folder)
 	}
+	if isSystemPrefix(prefix) || !s.first(unowned{prefix}) {
+		return
+	}
 	if data := prefix + "/nltk_data"; Real(data) == data {
 		s.add(data, "nltk_data", rule{})
 	}
+	for _, path := range glob(prefix, "conda-meta/*.json") {
+		for _, name := range readCondaRecord(path, s.stamps.take(path)) {
+			s.owned[filepath.Join(prefix, name)] = true
+		}
+	}
+	for _, part := range []string{"bin", "share", "etc"} {
+		_ = filepath.WalkDir(filepath.Join(prefix, part), func(path string, entry fs.DirEntry, err error) error {
+			if err == nil && entry.Type().IsRegular() && !s.owned[path] && !ofTheInterpreter.MatchString(path[len(prefix):]) {
+				s.files["file "+path[len(prefix)+1:]+" of the environment"] = path
+			}
+			return nil
+		})
+	}
+}
+
+// unowned marks an installation whose files that belong to no package have been counted.
+type unowned struct{ prefix string }
+
+// ofTheInterpreter matches what comes with any Python, and often holds the path of its folder.
+var ofTheInterpreter = regexp.MustCompile(`(?i)^/bin/((de)?activate|python|pypy|pydoc|idle|2to3)[^/]*$|\.pyc$`)
+
+// readCondaRecord lists the files of a conda package.
+func readCondaRecord(path string, now stamp) []string {
+	identity := fmt.Sprintln(path, now)
+	if files, ok := records.Load(identity); ok {
+		return files.([]string)
+	}
+	var record struct{ Files []string }
+	text, _ := os.ReadFile(path)
+	_ = json.Unmarshal(text, &record) // the files of a damaged one count by content
+	records.Store(identity, record.Files)
+	return record.Files
 }
 
 // importable adds an entry of Python's search path.
@@ -102,7 +139,7 @@ func (s *scan) packages(path string) {
 	s.trustReal(folder, nil)
 	s.stamps.take(folder)
 	entries, _ := os.ReadDir(folder)
-	owned := map[string]bool{"__pycache__": true}
+	s.owned[folder+"/__pycache__"] = true
 	for _, entry := range entries {
 		if stem, kind := splitExtension(entry.Name()); kind == ".dist-info" || kind == ".egg-info" {
 			name, version, _ := strings.Cut(stem, "-")
@@ -110,8 +147,8 @@ func (s *scan) packages(path string) {
 			r := readRecord(path, s.stamps.take(path))
 			s.Parts["package "+name] = strings.TrimSpace(s.Parts["package "+name] + " " + version + " " + r.digest)
 			s.readsHub = s.readsHub || name == "huggingface_hub"
-			for _, top := range append(r.tops, entry.Name()) {
-				owned[top] = true
+			for _, name := range append(r.made, entry.Name()) {
+				s.owned[filepath.Join(folder, name)] = true
 			}
 		}
 	}
@@ -121,7 +158,7 @@ func (s *scan) packages(path string) {
 			s.editable(path)
 		} else if Real(path) != path {
 			s.linked(path)
-		} else if !owned[entry.Name()] && !within(folder, "/usr/lib", "/usr/lib64") { // there, the system's installer keeps the lists
+		} else if !s.owned[path] && !within(folder, "/usr/lib", "/usr/lib64") { // there, the system's installer keeps the lists
 			s.add(path, "site-packages/"+entry.Name(), rule{})
 		}
 	}
@@ -167,9 +204,10 @@ func (s *scan) linked(path string) {
 	}
 }
 
-// A record is what an installer's RECORD says: the names that it made, and a digest of its checksums.
+// A record is what an installer's RECORD says: what it made, from the folder of packages, and a digest of
+// its checksums.
 type record struct {
-	tops   []string
+	made   []string
 	digest string
 }
 
@@ -186,18 +224,21 @@ func readRecord(path string, now stamp) record {
 	for line := range bytes.Lines(text) {
 		name, _, _ := bytes.Cut(line, []byte(","))
 		top, _, _ := bytes.Cut(name, []byte("/"))
+		if string(top) == ".." {
+			r.made = append(r.made, string(name))
+		}
 		// Scripts, bytecode and the installer's own notes differ from one folder to the next.
 		if bytes.HasSuffix(top, []byte("..")) || bytes.HasSuffix(top, []byte(".dist-info")) || bytes.HasSuffix(name, []byte(".pyc")) {
 			continue
 		}
-		if len(r.tops) == 0 || r.tops[len(r.tops)-1] != string(top) {
-			r.tops = append(r.tops, string(top))
+		if len(r.made) == 0 || r.made[len(r.made)-1] != string(top) {
+			r.made = append(r.made, string(top))
 		}
 		for i, b := range sha256.Sum256(bytes.TrimSpace(line)) {
 			sum[i] ^= b
 		}
 	}
-	r.tops, r.digest = slices.Clip(r.tops), fmt.Sprintf("(%x)", sum[:8])
+	r.made, r.digest = slices.Clip(r.made), fmt.Sprintf("(%x)", sum[:8])
 	records.Store(identity, r)
 	return r
 }

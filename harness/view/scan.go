@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -20,6 +21,8 @@ type scan struct {
 	files map[string]string
 	// done holds the folders and programs that were dealt with, and how.
 	done map[any]bool
+	// owned holds what the installers of packages have made.
+	owned map[string]bool
 	// entries counts what was walked through, towards maxEntries.
 	entries int
 	// What the program has turned out to be.
@@ -40,7 +43,7 @@ func (site *Site) Scan(r Request) (*View, error) {
 	if site == nil {
 		site = NewSite("", nil, nil, nil)
 	}
-	s := &scan{Request: r, dir: Real(r.Dir), files: map[string]string{}, done: map[any]bool{}}
+	s := &scan{Request: r, dir: Real(r.Dir), files: map[string]string{}, done: map[any]bool{}, owned: map[string]bool{}}
 	s.View = &View{Dir: s.dir, Links: map[string]string{}, Parts: map[string]string{}, site: site, stamps: Stamps{}}
 	var err error
 	if s.Program, err = findProgram(r.Command[0], s.dir); err != nil {
@@ -79,6 +82,31 @@ func (s *scan) outside() {
 		s.described()
 	}
 	s.downloads()
+	s.withheld()
+}
+
+// forReaders matches the names of what is unlikely to be a plugin's data.
+var forReaders = regexp.MustCompile(`(?i)^\.|^(readme|licen[cs]e|notes|makefile|requirements)|\.(md|rst|tex|pdf|html|ipynb|log|out|toml|lock)$`)
+
+// withheld lists what a plugin would miss in silence, if it reads whatever files are there.
+func (s *scan) withheld() {
+	for _, folder := range s.own {
+		if !s.site.shared[folder] || isCommon(folder) {
+			continue
+		}
+		entries, _ := os.ReadDir(folder)
+		for _, entry := range entries {
+			path := filepath.Join(folder, entry.Name())
+			var inner []fs.DirEntry
+			if entry.IsDir() { // opening a pipe would wait for ever
+				inner, _ = os.ReadDir(path)
+			}
+			known := s.site.isPrivate(path) || s.site.above[path] || s.site.homes[path] || isResults(inner) || isInstallation(path)
+			if !known && !forReaders.MatchString(entry.Name()) && !litter.MatchString(entry.Name()) && !s.shows(Real(path)) {
+				s.Withheld = append(s.Withheld, s.site.typed(path))
+			}
+		}
+	}
 }
 
 // bundled shows our own code its caches. Its description lists the files that count; until it is

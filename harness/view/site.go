@@ -42,7 +42,7 @@ func NewSite(campaign string, data, results []string, plugins []Request) *Site {
 	if campaign != "" { // its folder is shared even if the file is kept elsewhere
 		s.mark(filepath.Join(Real(filepath.Dir(campaign)), filepath.Base(campaign)), s.above, s.shared)
 	}
-	for _, path := range results {
+	for _, path := range append(results, "/dev/stdout", "/dev/stderr") { // they may be files in a plugin's folder
 		s.mark(Real(path), s.above)
 	}
 	for _, r := range plugins {

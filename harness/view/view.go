@@ -56,6 +56,8 @@ type View struct {
 	// Downloads is the folder that the plugin prepares, and Models those of the user's hub cache that it sees.
 	Downloads string
 	Models    []string
+	// Withheld names what lies beside the plugin's code, is not in view, and may yet be the plugin's data.
+	Withheld []string
 
 	site   *Site
 	own    []string

@@ -105,6 +105,7 @@ func TestPackagesCountInEveryKindOfEnvironment(t *testing.T) {
 	}{
 		"a venv":            {[]string{".venv/bin/python", "plugin.py"}, "work/.venv", func(m machine) { m.venv("work/.venv") }},
 		"a venv in the top": {[]string{"bin/python", "plugin.py"}, "work", func(m machine) { m.venv("work") }},
+		"a venv in sh -c":   {[]string{"sh", "-c", "exec ../env/bin/python plugin.py"}, "env", func(m machine) { m.venv("env") }},
 		"uv run": {[]string{"uv", "run", "plugin.py"}, "work/.venv", func(m machine) {
 			m.venv("work/.venv")
 			m.put(".local/bin/uv", "\x7fELF")
@@ -140,11 +141,30 @@ func TestPackagesCountInEveryKindOfEnvironment(t *testing.T) {
 			m.sees(m.scan(r), false, "work/notes.md", "work/campaign.toml", ".local/share/secret")
 			m.changes(r, "package late", func() { m.install(c.prefix, "late", "2.0", "a") })
 			m.changes(r, "package late", func() { m.install(c.prefix, "late", "2.0", "b") })
+			if c.prefix != ".local" {
+				m.changes(r, "file share/words of the environment", func() { m.put(c.prefix+"/share/words", "") })
+				m.changes(r, "", func() { m.put(c.prefix+"/bin/tool", "#!~/python") })
+			}
 			m.changes(r, "file site-packages/loose.py", func() { m.put(c.prefix+packagesIn+"loose.py", "") })
 			m.changes(r, "", func() {
 				m.put("work/notes.md", "more", "work/__pycache__/plugin.pyc", "", c.prefix+packagesIn+"late/__pycache__/x.pyc", "")
 			})
 		})
+	}
+}
+
+func TestAdviceNamesAWholeEnvironment(t *testing.T) {
+	m := newMachine(t)
+	m.venv("env")
+	m.put("env/bin/activate", "", "work/lexicons/a.txt", "", "work/start.sh", "")
+	v := m.scan(Request{Command: []string{"sh", "start.sh"}})
+	for _, complaint := range []string{"start.sh: 1: .: cannot open ../env/bin/activate: No such file", "start.sh: 1: exec: " + m.path("env/bin/python") + ": not found"} {
+		if advice := v.Advice(complaint); !strings.Contains(advice, `files = ["../env"]`) {
+			t.Errorf("%s: %s", complaint, advice)
+		}
+	}
+	if !slices.Equal(v.Withheld, []string{"lexicons"}) {
+		t.Errorf("these are said to be withheld: %v", v.Withheld)
 	}
 }
 

@@ -98,7 +98,7 @@ func (s *scan) walk(folder, label string, r rule) (whole bool) {
 		shown, s.stamps[folder] = []string{folder}, before
 	}
 	if whole && len(entries) == 0 {
-		s.Parts["folder "+label] = "empty"
+		s.Parts["empty folder "+label] = ""
 	}
 	s.Paths = append(s.Paths, shown...)
 	return whole
@@ -109,6 +109,8 @@ func (s *scan) visit(entry fs.DirEntry, path, label string, r rule) bool {
 	switch {
 	case s.site.private[path] || litter.MatchString(entry.Name()):
 		return false
+	case slices.Contains([]string{"bin", "lib", "lib64"}, entry.Name()) && exists(filepath.Dir(path)+"/pyvenv.cfg"):
+		return false // of a venv that was made in the plugin's very folder
 	case entry.IsDir() && isInstallation(path):
 		if s.launcher {
 			s.environment(path)

@@ -100,12 +100,16 @@ func (e *Executor) changes(step *plan.Step) string {
 // Announce surveys some goals that are about to be worked on, and tells the user what is reused and
 // why the rest is not.
 func (e *Executor) Announce(goals []*plan.Step) []Status {
-	statuses := e.Survey(goals)
+	statuses, told := e.Survey(goals), map[string]bool{}
 	counts, reasons := map[bool]map[plan.Product]int{true: {}, false: {}}, map[string][]string{}
 	for _, s := range statuses {
 		counts[s.Stored][s.Makes]++
 		if !s.Stored {
 			e.cores.expect(s.Step)
+			if names := s.Plugin.View.Withheld; names != nil && !told[s.Plugin.View.Dir] {
+				told[s.Plugin.View.Dir] = true
+				e.Display.Notef("beside the campaign, run %q sees code and not %s; if it reads any, list that under files", s.Run.Name, textfile.Some(names))
+			}
 		}
 		if s.Why != "" && (s.After == nil || s.Why != "the model changed") && !slices.Contains(reasons[s.Why], s.Run.Name) {
 			reasons[s.Why] = append(reasons[s.Why], s.Run.Name)

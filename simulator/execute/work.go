@@ -163,7 +163,7 @@ func (e *Executor) withPlugin(ctx context.Context, step *plan.Step, job *plan.Jo
 }
 
 func changed(path string) error {
-	return fmt.Errorf("%s changed while the command was at work, so nothing is stored; repeat it", path)
+	return fmt.Errorf("%s changed while the command was at work, so nothing is stored; repeat it, and keep logs out of the plugin's folder", path)
 }
 
 func stampOf(step *plan.Step, model plan.Output) string {

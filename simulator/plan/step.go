@@ -127,9 +127,10 @@ func (in Inputs) Changes(before Inputs) (changes []string) {
 	for _, name := range slices.Sorted(maps.Keys(in.with(before))) {
 		then, was := before[name]
 		now, is := in[name]
-		kind, _, _ := strings.Cut(name, " ")
+		kind, rest, _ := strings.Cut(name, " ")
 		switch {
 		case then == now && was == is:
+		case kind == "link" && in["file "+rest] != before["file "+rest]:
 		case name == "the training labels" && in["the training data"] != before["the training data"]:
 		case !was:
 			changes = append(changes, name+" is new")
