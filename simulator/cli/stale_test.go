@@ -417,3 +417,9 @@ func TestCheckNeverChangesABoard(t *testing.T) {
 		t.Error("the board changed")
 	}
 }
+
+func TestARunWithACacheIsMarkedByItsName(t *testing.T) {
+	b := newBench(t)
+	b.reading(reads + "cache = true\n[[run]]\nname = \"mean\"\ncombine = [\"mine\"]\nmethod = \"mean\"")
+	b.contains(b.finish(b.startProgram("earlymark", "run", "campaign.toml"), 0).stdout.String(), "mine (cached)", "mean (cached)")
+}

@@ -90,6 +90,8 @@ type mark struct {
 var nameMarks = []mark{
 	{"unfinished", line.Unfinished, note("An unfinished run has not answered every round, and is scored on what it sent.")},
 	{"unconfined", line.Unconfined, note("An unconfined run's plugin was free to read the truth and later posts.")},
+	{"cached", func(l line) bool { return l.Provenance.Cache },
+		note("A cached run's plugin keeps a cache between runs, which could carry later posts into an earlier round.")},
 	{"overlap", func(l line) bool { return l.Overlap > 0 }, func(marked []line) []string {
 		overlap := span(marked, func(l line) int { return l.Overlap })
 		return []string{"A run with overlap was trained or tuned on " + overlap + " of the board's subjects."}
@@ -109,7 +111,7 @@ var nameMarks = []mark{
 
 // cachedMark goes with a cost.
 var cachedMark = mark{"cached", line.cached,
-	note("A cached cost is too low, since the plugin took some of its work from a cache. One granted by cache = true could also carry later posts into an earlier round.")}
+	note("A cached cost is too low, since the plugin took some of its work from a cache.")}
 
 func note(text string) func([]line) []string { return func([]line) []string { return []string{text} } }
 

@@ -27,7 +27,7 @@ func (p *Plan) scoreByMembers(r *Replicate, s *split) error {
 			run.Err = fmt.Errorf("needs run %q, which %w", member.Name, member.Err)
 			return nil
 		}
-		r.Members = append(r.Members, m)
+		r.Members, r.Provenance.Cache = append(r.Members, m), r.Provenance.Cache || m.Provenance.Cache
 		if m.TrainedOn != nil && m.trainedOn() > r.trainedOn() {
 			r.TrainedOn = m.TrainedOn
 		}

@@ -219,6 +219,7 @@ func (run *Run) seed(campaigns int64) int64 {
 func (run *Run) provenance(pl *plugin, seed int64) result.Provenance {
 	p := result.NewProvenance(result.FromReplay)
 	p.Plugin, p.Version, p.Seed, p.Options = pl.Name, pl.Version, run.seed(seed), pl.Options.(map[string]any)
+	p.Cache = run.Cache
 	if parts := pl.launch.View.Parts; len(parts) > 0 {
 		p.Files = store.Key(parts)
 	}

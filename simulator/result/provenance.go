@@ -14,6 +14,7 @@ type Provenance struct {
 	Seed      int64          `json:"seed"`
 	Model     string         `json:"model,omitempty"`  // digest of the model folder
 	Files     string         `json:"files,omitempty"`  // digest of the files that the plugin depends on
+	Cache     bool           `json:"cache,omitempty"`  // the plugin has a cache of its own between runs
 	Tuning    *Tuning        `json:"tuning,omitempty"` // nil unless the schedule was tuned
 	Earlymark string         `json:"earlymark"`
 	Time      time.Time      `json:"time"`
