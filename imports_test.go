@@ -22,7 +22,7 @@ var mayImport = []struct {
 	{"harness", []string{"harness"}},
 	{"plugins", []string{"harness/sdk", "harness/logreg", "plugins/internal"}},
 	{"runs", nil},
-	{"simulator/bundled.go", []string{"harness", "plugins"}},
+	{"simulator/plugins.go", []string{"harness", "simulator", "plugins"}},
 	{"simulator", []string{"harness", "simulator", "runs"}},
 	{"bench", []string{"bench", "harness", "simulator"}},
 	{".", []string{"simulator"}},

@@ -30,7 +30,7 @@ func TestCasinoCampaignsAreThePapers(t *testing.T) {
 				run.TrainSubjects, run.Options["epochs"] = 300, int64(1)
 			}
 		}
-		diff := cmp.Diff(paper, casino, cmpopts.IgnoreFields(campaign.Campaign{}, "Path", "Task", "Trains", "Tests", "All"), cmpopts.IgnoreFields(campaign.Run{}, "Method", "group"))
+		diff := cmp.Diff(paper, casino, cmpopts.IgnoreFields(campaign.Campaign{}, "Path", "Task", "Trains", "Tests", "All"), cmpopts.IgnoreFields(campaign.Run{}, "Method", "Text", "group"))
 		if diff != "" || len(paper.Runs) != count {
 			t.Errorf("%s has %d runs, want %d\n%s", name, len(paper.Runs), count, diff)
 		}

@@ -75,7 +75,7 @@ func (how Running) attain(ctx context.Context, e *execute.Executor, goals []*pla
 		if err := how.send(ctx, e, goals); err != nil {
 			return err
 		}
-	} else {
+	} else if !how.SoFar {
 		e.Announce(goals)
 	}
 	if !how.trial() {
@@ -117,9 +117,12 @@ func Run(ctx context.Context, c *campaign.Campaign, how Running) (r *Results, er
 		if err != nil {
 			return err
 		}
+		if boards = slices.DeleteFunc(boards, func(b result.Board) bool { return b.Runs == nil }); len(boards) == 0 {
+			return c.Errorf("no run can be validated on its subjects; add a [[test]] set, or a [validation] set of others")
+		}
 		r = &Results{Boards: boards}
 		if !how.trial() {
-			r.Notes, err = e.Store.SaveCampaign(c.Path, c.Names, boards)
+			r.Notes, err = e.Store.SaveCampaign(c.Path, e.Declarations(), boards)
 			return err
 		}
 		for i := range boards {

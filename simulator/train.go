@@ -88,7 +88,7 @@ func Train(ctx context.Context, c *campaign.Campaign, how Running, to string, be
 			return err
 		}
 		return store.CopyModel(to, model[0].Dir, store.Manifest{
-			Task: c.Task, Classes: r.Run.Classes, Schedule: fitted.Schedule,
+			Task: c.Task, Classes: r.Run.Classes, Schedule: fitted.Schedule, Horizon: r.Run.Horizon,
 			Cost: fitted.Training, TrainedOn: fitted.TrainedOn, Provenance: fitted.Provenance,
 		}, seen)
 	})

@@ -142,7 +142,7 @@ func (c *Collection) units(related partition) [][]int {
 // draw marks, for each class in turn, as many of its subjects as count says, or as near to that as
 // whole groups of related ones allow. A group has the class of its first subject.
 func (c *Collection) draw(related partition, seed int64, stream uint64, count func(class, size int) int) []bool {
-	members, sizes := make([][][]int, len(c.Classes)), make([]int, len(c.Classes))
+	members, sizes := make([][][]int, max(1, len(c.Classes))), make([]int, max(1, len(c.Classes)))
 	for _, unit := range c.units(related) {
 		class := c.Subjects[unit[0]].Label
 		members[class], sizes[class] = append(members[class], unit), sizes[class]+len(unit)

@@ -26,7 +26,7 @@ func TestDescribe(t *testing.T) {
 		t.Errorf("got %+v", d)
 	}
 	for want, options := range map[string]sdk.Options{
-		`unknown option "windw" (rogue takes: at, fault, pause, probes, spy, stray, trains, while)`: {"windw": 1},
+		`unknown option "windw" (rogue takes: at, fault, gated, pause, probes, spy, stray, trains, while)`: {"windw": 1},
 		`option "at" takes a whole number, not this string`:                                         {"at": "x"},
 	} {
 		_, err := p.Describe(t.Context(), sdk.Config{Options: options})

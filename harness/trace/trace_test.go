@@ -85,7 +85,7 @@ func TestDamageNeverPassesAsFinished(t *testing.T) {
 			t.Errorf("a flipped bit in byte %d went unnoticed", i)
 		}
 	}
-	if _, _, err := decode([]byte("earlymark trace 2\n")); err == nil || !strings.Contains(err.Error(), "newer") {
+	if _, _, err := decode([]byte("earlymark trace 3\n")); err == nil || !strings.Contains(err.Error(), "newer") {
 		t.Errorf("a later version gave %v", err)
 	}
 }

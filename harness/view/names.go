@@ -138,7 +138,7 @@ func (s *scan) described() {
 		switch {
 		case absent != nil:
 			s.model(name)
-		case within(path, s.View.Paths...) || s.site.isPrivate(path) || slices.Contains(s.own, path):
+		case within(path, s.Paths...) || s.site.isPrivate(path) || slices.Contains(s.own, path):
 		case s.mayDescribe(path):
 			s.addDescribed(name)
 		case !s.shows(path):

@@ -121,7 +121,7 @@ func (s *scan) visit(entry fs.DirEntry, path, label string, r rule) bool {
 			r.code = false
 		}
 		skipped := strings.HasPrefix(entry.Name(), ".") || s.site.homes[path] || r.shallow && !isPackage(path)
-		return !(r.code && skipped) && s.walk(path, label, r)
+		return (!r.code || !skipped) && s.walk(path, label, r)
 	case r.code && !isCode(Real(path)):
 		return false
 	case entry.Type() == fs.ModeSymlink:

@@ -61,6 +61,8 @@ type Run struct {
 	// no part of any key.
 	Env, Secrets []string
 
+	// Text spells out all that the file says of the run.
+	Text string
 	// Axes are the crossed values that the run stands for, and group is the name it was crossed from.
 	Axes  []result.Axis
 	group string
@@ -83,6 +85,7 @@ func (c *Campaign) readRuns(tables []map[string]any, order crossOrder) error {
 		for _, v := range variants {
 			run, err := c.readRun(newSection(v.table))
 			run.Name, run.group, run.Axes = name+v.suffix, name, v.axes
+			run.Text = fmt.Sprint(v.table)
 			if err != nil {
 				return fmt.Errorf("run %q: %w", run.Name, err)
 			}

@@ -11,18 +11,17 @@ import (
 
 // forecast goes by what the step took when its run last did it, and for a replay by the posts to score.
 func (e *Executor) forecast(step *plan.Step) time.Duration {
-	if step.Makes == "" {
+	earlier := e.history(step)
+	if earlier == nil {
 		return 0
 	}
-	for _, ref := range e.history(step) {
-		seconds := ref.Cost.Wall * float64(step.Posts) / float64(max(1, ref.Cost.ScoredPosts))
-		if step.Makes == plan.Model {
-			m, _ := store.ReadManifest(e.Store.ModelDir(plan.Inputs(ref.Inputs).Key())) // without one, there is no forecast
-			seconds = m.Cost.Wall
-		}
-		return time.Duration(seconds * float64(time.Second))
+	ref := earlier[0]
+	seconds := ref.Cost.Wall * float64(step.Posts) / float64(max(1, ref.Cost.ScoredPosts))
+	if step.Makes == plan.Model {
+		m, _ := store.ReadManifest(e.Store.ModelDir(plan.Inputs(ref.Inputs).Key())) // without one, there is no forecast
+		seconds = m.Cost.Wall
 	}
-	return 0
+	return time.Duration(seconds * float64(time.Second))
 }
 
 // saving names the longest usual horizon that would at least halve the posts of some replays, if any does.

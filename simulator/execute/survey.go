@@ -48,12 +48,14 @@ func (e *Executor) Survey(goals []*plan.Step) (statuses []Status) {
 			for _, need := range step.Needs {
 				visit(need)
 			}
-			if status.Why = missing.Error(); step.Makes != "" && errors.Is(missing, errMissing) {
+		}
+		if !status.Stored && step.Plugin != nil {
+			status.Why, status.Time = missing.Error(), e.forecast(step)
+			if errors.Is(missing, errMissing) {
 				status.Why = e.changes(step)
 			}
-			status.Time = e.forecast(step)
 		}
-		if step.Makes != "" && (status.Stored || step.Plugin != nil) {
+		if status.Stored || step.Plugin != nil {
 			statuses = append(statuses, status)
 		}
 	}
@@ -84,17 +86,18 @@ func (e *Executor) history(step *plan.Step) (refs []store.Reference) {
 
 // changes compares a step's inputs with those that it last had.
 func (e *Executor) changes(step *plan.Step) string {
-	for _, ref := range e.history(step) {
-		changes := step.Inputs.Changes(ref.Inputs)
-		if len(changes) > 1 { // the model's own step says why
-			changes = slices.DeleteFunc(changes, func(change string) bool { return change == "the model changed" })
-		}
-		if len(changes) > 3 {
-			changes = append(changes[:3], fmt.Sprint("and ", len(changes)-3, " more"))
-		}
-		return cmp.Or(strings.Join(changes, ", "), "what was stored is gone")
+	earlier := e.history(step)
+	if earlier == nil {
+		return ""
 	}
-	return ""
+	changes := step.Inputs.Changes(earlier[0].Inputs)
+	if len(changes) > 1 { // the model's own step says why
+		changes = slices.DeleteFunc(changes, func(change string) bool { return change == "the model changed" })
+	}
+	if len(changes) > 3 {
+		changes = append(changes[:3], fmt.Sprint("and ", len(changes)-3, " more"))
+	}
+	return cmp.Or(strings.Join(changes, ", "), "what was stored is gone")
 }
 
 // Announce surveys some goals that are about to be worked on, and tells the user what is reused and

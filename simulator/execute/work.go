@@ -208,6 +208,7 @@ func (e *Executor) soFar(step *plan.Step, model plan.Output) (plan.Output, error
 		return plan.Output{}, errors.New("it has no result yet")
 	}
 	t.Horizon = step.Horizon
+	e.Display.Notef("run %q: the %s has got to round %d", step.Run.Name, step.Name, t.Rounds)
 	return plan.Output{Digest: model.Digest, Training: model.Training, Trace: t, Replay: draft.Cost}, nil
 }
 

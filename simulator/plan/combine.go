@@ -31,6 +31,7 @@ func (p *Plan) scoreByMembers(r *Replicate, s *split) error {
 		if m.TrainedOn != nil && m.trainedOn() > r.trainedOn() {
 			r.TrainedOn = m.TrainedOn
 		}
+		r.seen = r.seen || m.seen
 		r.validation.TrainedOn = max(r.validation.TrainedOn, m.validation.TrainedOn)
 		r.validation.Overlap = max(r.validation.Overlap, m.validation.Overlap)
 		answer := Answer{Trace: m.held}
@@ -44,7 +45,8 @@ func (p *Plan) scoreByMembers(r *Replicate, s *split) error {
 	validated := len(held) == len(run.Members)
 	if run.Method.Learns {
 		if r.TunedOn = s.held; !validated {
-			return errors.New(`a learned combination needs scores on subjects that its runs did not train on; add folds = 5, or use method = "mean"`)
+			return errors.New(`a learned combination needs scores on subjects that its runs did not train on; ` +
+				`add folds = 5 or, for a trained folder, a [validation] set of others, or use method = "mean"`)
 		}
 		parts, err := s.parts()
 		if err != nil {
@@ -77,10 +79,14 @@ func needsOf(answers []Answer) (needs []*Step) {
 
 // members reads the outputs of needsOf, and adds up their costs.
 func (p *Plan) members(outputs []Output) (members []combine.Member, sum Output) {
+	counted := map[*trace.Trace]bool{}
 	for ; len(outputs) > 1; outputs = outputs[2:] {
 		t := outputs[0].Trace
 		members = append(members, combine.Member{Trace: t, Alerts: p.Campaign.Task.Decide(t, outputs[1].Schedule, t.Classes).Alerts})
-		sum.Training, sum.Replay = sum.Training.Plus(outputs[0].Training), sum.Replay.Plus(outputs[0].Replay)
+		if !counted[t] { // members that differ only in schedule were paid for once
+			sum.Training, sum.Replay = sum.Training.Plus(outputs[0].Training), sum.Replay.Plus(outputs[0].Replay)
+		}
+		counted[t] = true
 	}
 	return members, sum
 }

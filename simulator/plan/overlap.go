@@ -81,24 +81,22 @@ func (p *Plan) seenBy(r *Replicate, test *Set) (ids []string, err error) {
 	return ids, err
 }
 
-// checkUnseen reports whether a set, which may be nil, is new to a run's trained folder. One that is
-// not is refused for tuning, and keeps the run off the validation board.
-func (p *Plan) checkUnseen(run *Run, set *Set, purpose string) (bool, error) {
-	if set == nil || run.Trained == "" {
-		return set != nil, nil
+// checkSeen refuses to tune a run on what its trained folder has learnt from. Whatever the campaign
+// allows, it also reports whether the folder has seen too much of the validation subjects for their board.
+func (p *Plan) checkSeen(run *Run, held *Set, tuned bool) (bool, error) {
+	if run.Trained == "" {
+		return false, nil
 	}
 	seen, err := store.ReadSeen(run.Trained)
-	o := seen.Trained.Match(set.Collection)
-	switch {
-	case purpose == Tuning && isLeak(p.Campaign, o, set):
-		return false, fmt.Errorf(`%s was trained on %d of the %s that the run would be tuned on, going by their texts: %s; `+
+	o := seen.Trained.Match(held.Collection)
+	if tuned && isLeak(p.Campaign, o, held) {
+		return true, fmt.Errorf(`%s was trained on %d of the %s that the run would be tuned on, going by their texts: %s; `+
 			`give it a [validation] set of others, or ask for that with tune_on = "train"`,
-			run.Trained, len(o.All()), textfile.Count(len(set.Subjects), "subject"), textfile.Some(o.All()))
-	case purpose == Validating && (isLeak(p.Campaign, o, set) || isLeak(p.Campaign, seen.Tuned.Match(set.Collection), set) || !seen.Known && set != p.Data.Validation):
-		p.Display.Notef("run %q is not on the validation board, since %s may have learnt from those subjects", run.Name, run.Trained)
-		return false, err
+			run.Trained, len(o.All()), textfile.Count(len(held.Subjects), "subject"), textfile.Some(o.All()))
 	}
-	return true, err
+	strict := &campaign.Campaign{Task: p.Campaign.Task}
+	unknown := !seen.Known && held != p.Data.Validation
+	return unknown || isLeak(strict, o, held) || !tuned && isLeak(strict, seen.Tuned.Match(held.Collection), held), err
 }
 
 // Seen recognises the subjects that a run has learnt from.

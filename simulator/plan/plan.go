@@ -167,3 +167,32 @@ func (p *Plan) Goals(wanted func(result.Board) bool) (goals []*Step) {
 	}
 	return goals
 }
+
+// Declarations gives each of the campaign's runs, chosen or not, a digest of what the campaign says of it
+// and of the subjects that it learns from. Stored results under another are out of date.
+func (p *Plan) Declarations() map[string]string {
+	c := p.Campaign
+	common := []any{c.AllSeeds(), c.Folds, c.Holdout, c.TuneOnTrain, p.Data.groups}
+	for _, set := range []*Set{p.Data.Train, p.Data.Validation} {
+		if set != nil {
+			common = append(common, set.digest, set.Truth().Labels)
+		}
+	}
+	shared, digests := store.Key(common...), map[string]string{}
+	var digest func(name string) string
+	digest = func(name string) string {
+		if digests[name] == "" {
+			run := c.All[slices.Index(c.Names, name)]
+			parts := []any{shared, run.Text}
+			for _, member := range run.Combine {
+				parts = append(parts, digest(member))
+			}
+			digests[name] = store.Key(parts...)[:12]
+		}
+		return digests[name]
+	}
+	for _, name := range c.Names {
+		digest(name)
+	}
+	return digests
+}

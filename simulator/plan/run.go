@@ -56,6 +56,8 @@ type Replicate struct {
 	tests []*Step
 	// validation is held with the alerts.
 	validation Answer
+	// seen says that a trained folder behind the run may have learnt from the validation subjects.
+	seen bool
 }
 
 // An Answer is a run's place on a board. The zero Answer keeps it off the board.
@@ -128,7 +130,7 @@ func (r *Replicate) trainedOn() int {
 }
 
 // scoreByPlugin adds a run's trainings and replays.
-func (p *Plan) scoreByPlugin(r *Replicate, s *split) error {
+func (p *Plan) scoreByPlugin(r *Replicate, s *split) (err error) {
 	run := r.Run
 	r.Provenance, r.Model = run.provenance(run.scorer, s.seed), run.trained
 	trains := run.trainer != nil
@@ -146,9 +148,14 @@ func (p *Plan) scoreByPlugin(r *Replicate, s *split) error {
 	if run.search != nil && !p.Campaign.TuneOnTrain {
 		purpose = Tuning
 	}
-	switch unseen, err := p.checkUnseen(run, s.held, purpose); {
-	case !unseen:
+	if s.held == nil {
+		return nil
+	}
+	if r.seen, err = p.checkSeen(run, s.held, purpose == Tuning); err != nil {
 		return err
+	}
+	switch {
+	case r.seen && purpose == Validating:
 	case trains && s.folds != nil:
 		var folds []*Step
 		for i, fold := range s.folds {
@@ -191,13 +198,11 @@ func (p *Plan) decide(r *Replicate, s *split) error {
 		scores := r.held
 		if r.TunedOn = s.held; p.Campaign.TuneOnTrain {
 			r.TunedOn = run.sample(s.train, s.seed)
-			if _, err := p.checkUnseen(run, r.TunedOn, Training); err != nil {
-				return err
-			}
 			scores = p.replay(run, s, r.Model, r.TunedOn, Task{Set: Tuning})
 		}
 		if scores == nil {
-			return errors.New("has seen the validation subjects, and so cannot be tuned on them")
+			return errors.New("cannot be tuned, since a trained folder in it may have learnt from the subjects to tune on; " +
+				"give it a [validation] set of others")
 		}
 		if err := p.Campaign.Task.CheckTruth(r.TunedOn.Truth()); err != nil {
 			return fmt.Errorf("the %s set has no positive subject to tune on; train on more, or add a [validation] set", r.TunedOn.Name)
@@ -211,7 +216,10 @@ func (p *Plan) decide(r *Replicate, s *split) error {
 			r.validation.Trace = p.tuneApart(run, s, r.held, parts)
 		}
 	}
-	if r.validation.Trace == nil {
+	if r.seen && s.first {
+		p.Display.Notef("run %q is not on the validation board, since a trained folder may have learnt from those subjects", run.Name)
+	}
+	if r.seen || r.validation.Trace == nil {
 		r.validation = Answer{}
 	}
 	return nil

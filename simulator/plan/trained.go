@@ -30,6 +30,7 @@ func (p *Plan) adopt(run *Run) error {
 	maps.Copy(options, m.Provenance.Options)
 	maps.Copy(options, run.Options)
 	run.scorer.config.Options, run.scorer.config.Trained = options, true
+	run.Horizon = cmp.Or(run.Horizon, m.Horizon)
 	run.manifest, run.Classes = &m, m.Classes
 	run.trained = given(digest, Output{Dir: run.Trained, Digest: digest, Training: m.Cost}, nil)
 	return nil

@@ -70,6 +70,8 @@ type Entry struct {
 	// stored board it starts from the results folder, so that both can move together. It is empty
 	// for a run played against a server, and where it was not recorded.
 	Origin string `json:"origin,omitempty"`
+	// Declared stands for what the campaign said of the run when it was made.
+	Declared string `json:"declared,omitempty"`
 	// Saved is when this version of the run was last stored.
 	Saved time.Time `json:"saved,omitzero"`
 	// Error says why the run failed. A failed run has no trace.

@@ -30,6 +30,7 @@ type Manifest struct {
 	// Schedule is the run's own, tuned or not, in a folder that the train command wrote.
 	Schedule   *schedule.Schedule `json:"schedule,omitempty"`
 	Cost       result.Cost        `json:"cost"`
+	Horizon    int                `json:"horizon,omitempty"`
 	TrainedOn  int                `json:"trained_on,omitempty"`
 	Provenance result.Provenance  `json:"provenance"`
 }

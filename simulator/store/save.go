@@ -22,14 +22,14 @@ import (
 // of the run of its name and origin, which stays as an earlier version. The notes say what else changes.
 func (s *Store) Save(b result.Board) (notes []string, err error) { return s.save(nil, b) }
 
-// SaveCampaign stores all the boards of the campaign at a path. Names are those of all its runs,
-// evaluated now or not: the others, and its other boards, are from now on earlier versions.
-func (s *Store) SaveCampaign(path string, names []string, boards []result.Board) (notes []string, err error) {
-	h := &holding{Origin: path, Runs: names}
+// SaveCampaign stores all the boards of the campaign at a path. Declared has all its runs, evaluated
+// now or not: any others, results under another declaration, and its other boards are from now on earlier versions.
+func (s *Store) SaveCampaign(path string, declared map[string]string, boards []result.Board) (notes []string, err error) {
+	h := &holding{Origin: path, Runs: declared}
 	for _, b := range boards {
 		h.Boards = append(h.Boards, b.Name+"-"+hash(b))
 		for i := range b.Runs {
-			b.Runs[i].Origin = path
+			b.Runs[i].Origin, b.Runs[i].Declared = path, declared[b.Runs[i].Name]
 		}
 	}
 	return s.save(h, boards...)
@@ -192,7 +192,7 @@ func (s *Store) changes(before []result.Board, now result.Board) (notes []string
 			}
 		}
 		if left != nil {
-			notes = append(notes, fmt.Sprintf("the campaign no longer has %s; only `board --earlier` shows them", textfile.Some(left)))
+			notes = append(notes, fmt.Sprintf("the campaign has changed or no longer has %s; only `board --earlier` shows them", textfile.Some(left)))
 		}
 	}
 	return append(notes, result.TellApart(slices.Clone(now.Runs))...)

@@ -126,7 +126,7 @@ func TestCommandsThatSaveAtOnceLoseNothing(t *testing.T) {
 		group.Go(func() {
 			scores := &trace.Trace{Subjects: []trace.History{{Alert: n}}, Rounds: 8, Finished: true}
 			b := result.Board{Name: "test", Task: task.Early, Truth: collection.Truth{IDs: []string{"a"}}, Runs: []result.Entry{{Name: "run", Trace: scores}}}
-			if _, err := s.SaveCampaign(filepath.Join(s.Dir, fmt.Sprint(n, ".toml")), []string{"run"}, []result.Board{b}); err != nil {
+			if _, err := s.SaveCampaign(filepath.Join(s.Dir, fmt.Sprint(n, ".toml")), map[string]string{"run": "1"}, []result.Board{b}); err != nil {
 				t.Error(err)
 			}
 		})

@@ -12,10 +12,11 @@ import (
 type holding struct {
 	Origin string   `json:"origin"`
 	Boards []string `json:"boards"` // as NAME-HASH
-	Runs   []string `json:"runs"`
+	// Runs has each run's declaration, by name.
+	Runs map[string]string `json:"runs"`
 }
 
-// divide moves to Earlier what the campaigns no longer have, unless they have dropped the whole board.
+// divide moves to Earlier what the campaigns no longer have or have changed, unless they have dropped the whole board.
 // Submitted files and the server have no holding: their runs always stay.
 func divide(b result.Board, all []holding) result.Board {
 	id, versions := b.Name+"-"+hash(b), b.Runs
@@ -24,7 +25,7 @@ func divide(b result.Board, all []holding) result.Board {
 		i := slices.IndexFunc(all, func(h holding) bool { return h.Origin == e.Origin })
 		hasBoard := i < 0 || slices.Contains(all[i].Boards, id)
 		b.Dropped = b.Dropped && !hasBoard
-		if i < 0 || hasBoard && slices.Contains(all[i].Runs, e.Name) {
+		if i < 0 || hasBoard && all[i].Runs[e.Name] == e.Declared {
 			b.Runs = append(b.Runs, e)
 		} else {
 			b.Earlier = append(b.Earlier, e)
