@@ -2,13 +2,13 @@ package host
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
 	"io"
 	"runtime"
 	"slices"
 
 	"earlymark/harness/internal/wire"
+	"earlymark/harness/option"
 	"earlymark/harness/sdk"
 )
 
@@ -128,12 +128,9 @@ func (p *Process) Score(ctx context.Context, round sdk.Round) (sdk.Answer, error
 }
 
 func encodeConfig(config sdk.Config) (*wire.Config, error) {
-	options := []byte("{}")
-	if len(config.Options) > 0 {
-		var err error
-		if options, err = json.Marshal(config.Options); err != nil {
-			return nil, &ConfigError{fmt.Sprintf("the options cannot be sent to a plugin: %v", err)}
-		}
+	options, err := option.Values(config.Options).MarshalJSON()
+	if err != nil {
+		return nil, &ConfigError{fmt.Sprintf("the options cannot be sent to a plugin: %v", err)}
 	}
 	return &wire.Config{Task: string(config.Task), Options: string(options), Trained: config.Trained}, nil
 }

@@ -22,12 +22,12 @@ func TestDescribe(t *testing.T) {
 	p := start(t, rogue(t))
 	d, err := p.Describe(t.Context(), sdk.Config{Options: sdk.Options{"at": 3}})
 	must(t, err)
-	if d.Name != "rogue" || d.Prepares || !d.Independent || d.Options.(map[string]any)["at"] != 3.0 || d.Schedule.Values["threshold"] != 0.97 {
+	if d.Name != "rogue" || d.Prepares || !d.Independent || d.Options["at"] != int64(3) || d.Schedule.Values["threshold"] != 0.97 {
 		t.Errorf("got %+v", d)
 	}
 	for want, options := range map[string]sdk.Options{
 		`unknown option "windw" (rogue takes: at, fault, gated, pause, probes, spy, stray, trains, while)`: {"windw": 1},
-		`option "at" takes a whole number, not this string`:                                         {"at": "x"},
+		`option "at" takes a whole number, not this string`:                                                {"at": "x"},
 	} {
 		_, err := p.Describe(t.Context(), sdk.Config{Options: options})
 		if refusal, ok := errors.AsType[*host.ConfigError](err); !ok || refusal.Message != want {

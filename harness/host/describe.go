@@ -12,12 +12,15 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/status"
 
+	"earlymark/harness/option"
 	"earlymark/harness/sdk"
 )
 
-// Description is what a plugin says of itself. Its Options are a map[string]any, never nil.
+// Description is what a plugin says of itself.
 type Description struct {
 	sdk.Description
+	// Options hides the field of that name, whose numbers would all be floats once stored. It is never nil.
+	Options option.Values
 	// Prepares says that the plugin wants a Preparing process before any other work.
 	Prepares bool
 }
@@ -57,15 +60,15 @@ func (p *Process) Describe(ctx context.Context, config sdk.Config) (Description,
 	if err != nil {
 		return Description{}, p.explain(err)
 	}
-	options := map[string]any{}
-	if reply.Options != "" && reply.Options != "null" && json.Unmarshal([]byte(reply.Options), &options) != nil {
+	options := option.Values{}
+	if reply.Options != "" && json.Unmarshal([]byte(reply.Options), &options) != nil {
 		return Description{}, p.fail("the options in the plugin's description are not a JSON object")
 	}
 	if share := reply.ValidationShare; share < 0 || share >= 1 || math.IsNaN(share) {
 		return Description{}, p.fail("the validation share in the plugin's description is %v; it must be below 1, such as 0.1", share)
 	}
-	d := Description{Prepares: reply.Prepares, Description: sdk.Description{
-		Name: printable(reply.Name), Version: printable(reply.Version), Options: options,
+	d := Description{Prepares: reply.Prepares, Options: options, Description: sdk.Description{
+		Name: printable(reply.Name), Version: printable(reply.Version), Options: map[string]any(options),
 		Trains: reply.Trains, TrainingOptions: reply.TrainingOptions, Independent: reply.Independent, Files: reply.Files,
 		ScoringOptions: reply.ScoringOptions, IgnoresSeed: reply.IgnoresSeed, ValidationShare: reply.ValidationShare,
 		Schedule: sdk.Schedule{Kind: reply.ScheduleKind, Values: reply.ScheduleValues},

@@ -30,8 +30,7 @@ func (l Launch) Scan(config sdk.Config, d *Description) (_ Launch, err error) {
 		maps.DeleteFunc(r.Options, func(name string, _ any) bool { return slices.Contains(l.Inherited, name) })
 	}
 	if d != nil {
-		options, _ := d.Options.(map[string]any)
-		r.Described = &view.Described{Files: d.Files, Options: options, Prepares: d.Prepares}
+		r.Described = &view.Described{Files: d.Files, Options: d.Options, Prepares: d.Prepares}
 	}
 	if l.isObject() {
 		l.Unconfined, l.View = true, &view.View{Dir: view.Real(l.Dir), Parts: map[string]string{"the object": l.Args[0] + thisCommand}}

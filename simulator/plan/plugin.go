@@ -3,7 +3,6 @@ package plan
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -14,6 +13,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"earlymark/harness/host"
+	"earlymark/harness/option"
 	"earlymark/harness/schedule"
 	"earlymark/harness/sdk"
 	"earlymark/harness/view"
@@ -26,6 +26,11 @@ type plugin struct {
 	host.Description
 	launch host.Launch
 	config sdk.Config
+}
+
+// configKey stands for the config in a key, where an option of 1.0 is not one of 1.
+func (pl *plugin) configKey() string {
+	return store.Key(pl.config.Task, pl.config.Trained, option.Values(pl.config.Options))
 }
 
 // describe has the runs' plugins describe themselves and download. Views are taken only once all
@@ -159,7 +164,7 @@ func (p *Plan) ask(ctx context.Context, pl *plugin, when string) (err error) {
 		if err != nil {
 			return host.Description{}, err
 		}
-		key := store.Key(keyVersion, launch.View.Parts, launch.View.Dir, pl.config, launch.Secrets)
+		key := store.Key(keyVersion, launch.View.Parts, launch.View.Dir, pl.configKey(), launch.Secrets)
 		lasts := !launch.Bundled && !launch.Unconfined
 		if d, err := store.ReadDescription[host.Description](p.Store, key); err == nil && lasts {
 			return d, nil
@@ -179,7 +184,7 @@ func (p *Plan) ask(ctx context.Context, pl *plugin, when string) (err error) {
 // once does something for all runs that have the same plugin and options.
 func (p *Plan) once(pl *plugin, what string, do func() (host.Description, error)) (host.Description, error) {
 	l := pl.launch
-	key := store.Key(what, pl.config, l.Args, l.Dir, l.OwnDir, l.Files, l.Env, l.Secrets, l.Timeout, l.Memory)
+	key := store.Key(what, pl.configKey(), l.Args, l.Dir, l.OwnDir, l.Files, l.Env, l.Secrets, l.Timeout, l.Memory)
 	first, _ := p.asked.LoadOrStore(key, sync.OnceValues(do))
 	return first.(func() (host.Description, error))()
 }
@@ -193,9 +198,9 @@ func (run *Run) setup(pl *plugin, seed int64) (sdk.Setup, Inputs) {
 		setup.Seed = run.seed(seed)
 		inputs["seed"] = fmt.Sprint(setup.Seed)
 	}
-	for _, options := range []map[string]any{pl.Options.(map[string]any), pl.config.Options} {
+	for _, options := range []map[string]any{pl.Options, pl.config.Options} {
 		for name, value := range options {
-			text, _ := json.Marshal(value) // the plugin has been sent it
+			text, _ := option.Marshal(value) // the plugin has been sent it
 			inputs["option "+name] = string(text)
 		}
 	}
@@ -218,7 +223,7 @@ func (run *Run) seed(campaigns int64) int64 {
 
 func (run *Run) provenance(pl *plugin, seed int64) result.Provenance {
 	p := result.NewProvenance(result.FromReplay)
-	p.Plugin, p.Version, p.Seed, p.Options = pl.Name, pl.Version, run.seed(seed), pl.Options.(map[string]any)
+	p.Plugin, p.Version, p.Seed, p.Options = pl.Name, pl.Version, run.seed(seed), pl.Options
 	p.Cache = run.Cache
 	if parts := pl.launch.View.Parts; len(parts) > 0 {
 		p.Files = store.Key(parts)
@@ -234,7 +239,7 @@ func (pl *plugin) assign(step *Step, phase host.Phase) {
 		step.Weight = 1
 	}
 	if pl.Prepares {
-		step.Weight, step.Lane = 2, store.Key(pl.launch.Args, pl.config, step.Task.Shard)
+		step.Weight, step.Lane = 2, store.Key(pl.launch.Args, pl.configKey(), step.Task.Shard)
 	}
 }
 

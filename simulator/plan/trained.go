@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
-	"reflect"
 
 	"earlymark/harness/sdk"
 	"earlymark/simulator/store"
@@ -46,7 +45,8 @@ func (run *Run) checkTrained() error {
 		return fmt.Errorf("%s was trained by the plugin %q, not %q", run.Trained, then.Plugin, now.Plugin)
 	}
 	for _, name := range run.scorer.TrainingOptions {
-		if _, given := run.Options[name]; given && !reflect.DeepEqual(then.Options[name], now.Options[name]) {
+		// To a key, 3.0 is 3, which is how a manifest may have it.
+		if _, given := run.Options[name]; given && store.Key(then.Options[name]) != store.Key(now.Options[name]) {
 			return fmt.Errorf("%s is trained already, so another value for the option %q would do nothing; remove it, or train again", run.Trained, name)
 		}
 	}

@@ -3,21 +3,23 @@ package result
 import (
 	"runtime/debug"
 	"time"
+
+	"earlymark/harness/option"
 )
 
 // Provenance says where a run came from.
 type Provenance struct {
-	Source    Source         `json:"source"`
-	Plugin    string         `json:"plugin,omitempty"`
-	Version   string         `json:"version,omitempty"`
-	Options   map[string]any `json:"options,omitempty"`
-	Seed      int64          `json:"seed"`
-	Model     string         `json:"model,omitempty"`  // digest of the model folder
-	Files     string         `json:"files,omitempty"`  // digest of the files that the plugin depends on
-	Cache     bool           `json:"cache,omitempty"`  // the plugin has a cache of its own between runs
-	Tuning    *Tuning        `json:"tuning,omitempty"` // nil unless the schedule was tuned
-	Earlymark string         `json:"earlymark"`
-	Time      time.Time      `json:"time"`
+	Source    Source        `json:"source"`
+	Plugin    string        `json:"plugin,omitempty"`
+	Version   string        `json:"version,omitempty"`
+	Options   option.Values `json:"options,omitempty"`
+	Seed      int64         `json:"seed"`
+	Model     string        `json:"model,omitempty"`  // digest of the model folder
+	Files     string        `json:"files,omitempty"`  // digest of the files that the plugin depends on
+	Cache     bool          `json:"cache,omitempty"`  // the plugin has a cache of its own between runs
+	Tuning    *Tuning       `json:"tuning,omitempty"` // nil unless the schedule was tuned
+	Earlymark string        `json:"earlymark"`
+	Time      time.Time     `json:"time"`
 }
 
 // A Source is a way for a run to reach a board.
