@@ -48,7 +48,11 @@ func (b *Board) Standings(medium render.Medium) render.Table {
 	}
 	switch medium {
 	case render.Paper:
-		measures = append(measures, b.intervalColumn(), b.rangeColumn())
+		interval := b.intervalColumn()
+		if lo.LastOrEmpty(measures).Key != b.By.Name { // or it would pass for its neighbour's
+			interval.Heading += " of " + b.By.Title
+		}
+		measures = append(measures, interval, b.rangeColumn())
 	case render.Page:
 		lead := measure(b.By)
 		lead.Lead = true

@@ -202,3 +202,13 @@ func TestAPivotKeepsEntriesWithTheSameAxesApart(t *testing.T) {
 		t.Errorf("got\n%swant\n%s", got, want)
 	}
 }
+
+func TestAnIntervalNamesItsMeasureUnlessBesideIt(t *testing.T) {
+	for measures, named := range map[string]bool{"erde50": true, "flatency,erde50": true, "erde50,flatency": false} {
+		layout := Layout{Format: render.LaTeX, Tables: []string{"standings"}, Measures: strings.Split(measures, ",")}
+		got := written(t, layout, "", oneAlert("never", 0), oneAlert("right", 1))
+		if !strings.Contains(got, `95\% interval`) || strings.Contains(got, `95\% interval of F`) != named {
+			t.Errorf("with %s, got\n%s", measures, got)
+		}
+	}
+}
