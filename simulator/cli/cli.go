@@ -57,6 +57,7 @@ func Main(args []string, stdout, terminal io.Writer) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	context.AfterFunc(ctx, stop) // a second Ctrl-C then ends the process outright
+	endWithCaller(stop)
 
 	stderr := textOnly{terminal}
 	root := (&app{stdout, stderr, terminal}).root()

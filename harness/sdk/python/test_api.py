@@ -5,6 +5,7 @@ import contextlib
 import io
 import json
 import os
+import select
 import signal
 import sqlite3
 import subprocess
@@ -18,8 +19,9 @@ from math import log
 from pathlib import Path
 from unittest import mock
 
+import pandas
 from sklearn.feature_extraction.text import TfidfVectorizer
-from sklearn.linear_model import SGDClassifier
+from sklearn.linear_model import LogisticRegression, SGDClassifier
 from sklearn.pipeline import make_pipeline
 
 import earlymark
@@ -97,11 +99,34 @@ class Values(InFolder):
         board = earlymark.score("log.csv", "truth.txt", out="results", rank_by="f1")["test"]
         self.assertAlmostEqual(board.records()[0]["f1"], 2 / 3)
         rows = earlymark.trace("log").records()
-        self.assertEqual(rows[1], {"subject": "a", "alert": 2, "round": 2, "score": 5})
-        self.assertEqual([row["alert"] for row in rows], [2, 2, None, 1])
+        self.assertEqual(rows[1], {"subject": "a", "round": 2, "score": 5, "decision": 1})
+        self.assertEqual([row["decision"] for row in rows], [0, 1, 0, 1])
         tuned = earlymark.tune("log.csv", "truth.txt", metric="f1", kind="constant", grid={"threshold": [0.5, 3, 9]})
         self.assertEqual((tuned.schedule["threshold"], tuned.metrics["f1"]), (3, 1))
+        frame = earlymark.trace("log").to_pandas()
+        frame.to_csv("saved.tsv", sep="\t", index=False)
+        self.assertEqual(earlymark.tune("saved.tsv", "truth.txt", metric="f1").metrics["f1"], 1)
+        for schedule, f1 in ((None, 2 / 3), (tuned.schedule, 1)):
+            again = earlymark.score("saved.tsv", "truth.txt", schedule=schedule)["test"]
+            self.assertAlmostEqual(again.records()[0]["f1"], f1)
+        for call in (earlymark.score, earlymark.tune, earlymark.load):
+            for files in ((frame, "truth.txt"), ("log.csv", frame)):
+                with self.assertRaisesRegex(earlymark.InputError, "^a DataFrame was given in place of a path"):
+                    call(*files)
         run({**ALWAYS, "schedule": tuned.schedule})
+
+    def test_a_trace_keeps_an_alert_that_has_no_score(self):
+        table = earlymark.Table(b'{"subject": "a", "alert": 2, "round": [1], "score": [7]}')
+        self.assertEqual([tuple(row.values()) for row in table.records()], [("a", 1, 7, 0), ("a", 2, None, 1)])
+
+    def test_seeds_samples_and_measures_are_asked_for(self):
+        chance = {**ALWAYS, "options": {"model": "random"}}
+        run(chance, seeds=[1, 2])
+        self.assertNotEqual(*(earlymark.trace("always", seed=seed).columns()["score"] for seed in (1, 2)))
+        board = earlymark.boards(measures=["f1", "p@10/1"])["test"]
+        self.assertEqual(repr(board).splitlines()[1].split(), ["rank", "run", "f1", "p@10/1"])
+        self.assertNotIn("low", board.records()[0])
+        self.assertEqual(run(ALWAYS, flags={"sample": 4})["test"].name, "test (sample of 4)")
 
     def test_a_plugin_sees_no_notebook_in_the_working_folder(self):
         Path("../data").mkdir()
@@ -178,6 +203,45 @@ class Objects(InFolder):
         self.assertEqual(first["label"], "calm")
         self.assertGreater(first["score_calm"], first["score_sad"])
 
+    def test_labelled_scores_go_by_their_labels(self):
+        Path("gold.csv").write_text("id,text,label\n" + "".join(f"{i},{c},{c}\n" for i, c in enumerate("abcabc")))
+        gold = earlymark.load("gold.csv", task="classify")
+
+        def named(text):
+            return {name: float(name == text) for name in "cab"}
+
+        class Frames(earlymark.Plugin):
+            def __init__(self, step):
+                self.step = step
+
+            def describe(self, config):
+                return earlymark.Description("frames")
+
+            def load(self, setup):
+                return lambda batch: pandas.DataFrame([named(post.text) for post in batch.posts])[:: self.step]
+
+        right = [named, lambda t: pandas.Series(named(t)), lambda t: pandas.DataFrame([named(t)]), Frames(1)]
+        right.append(lambda text: pandas.Series([float(name == text) for name in "abc"]))
+        wrong = [lambda _: pandas.Series({"x": 1, "b": 0, "c": 0}), Frames(-1)]
+        with self.assertRaisesRegex(earlymark.RunError, "must be the classes") as caught:
+            run(*({"name": f"r{i}", "plugin": plugin} for i, plugin in enumerate(right + wrong)), test=gold)
+        rows = caught.exception.boards["test"].records()
+        self.assertEqual([row.get("weighted_f1") for row in rows], [1] * len(right) + [None] * len(wrong))
+        with self.assertRaisesRegex(earlymark.InputError, "differ in their task"):
+            run(ALWAYS, test=gold, task="early")
+
+    def test_class_weights_go_by_the_classes_names(self):
+        def scores(own, options):
+            model = make_pipeline(TfidfVectorizer(), LogisticRegression(class_weight=own))
+            run({"name": "e", "plugin": model, "options": options}, train=collection("train", 16))
+            return earlymark.trace("e").columns()["score"]
+
+        weighted = scores(None, {"logisticregression__class_weight": {0: 1, 1: 5}})
+        self.assertEqual(weighted, scores({0: 1, 1: 5}, {}))
+        self.assertGreater(sum(weighted), sum(scores(None, {})))
+        with self.assertRaisesRegex(earlymark.RunError, r"the classes are \['0', '1'\]"):
+            scores({"positive": 5}, {})
+
     def test_a_failure_keeps_its_exception_and_the_other_runs(self):
         with self.assertRaisesRegex(earlymark.RunError, 'run "bad" failed in round 1: ZeroDivisionError') as caught:
             run({"name": "bad", "plugin": lambda _: 1 / 0}, {"name": "good", "plugin": gloom})
@@ -196,6 +260,8 @@ class Objects(InFolder):
             return 0
 
         with (
+            mock.patch.dict(sys.modules, debugpy=mock.Mock(is_client_connected=lambda: False)),  # as in Jupyter
+            mock.patch("sys.breakpointhook", lambda: None),
             mock.patch("sys.stdin", io.StringIO("p 'at ' + text[:4]\nquit\ny\n")),
             contextlib.redirect_stdout(io.StringIO()) as shown,
             self.assertRaises((bdb.BdbQuit, SystemExit)),
@@ -217,6 +283,39 @@ class Objects(InFolder):
 
 
 class Processes(InFolder):
+    def test_floats_and_integers_stay_what_they_are(self):
+        mine = script("""
+import numpy
+class Kinds(earlymark.Plugin):
+    def describe(self, config):
+        return earlymark.Description("kinds", options={"x": 0, "f": 2.0, "i": numpy.int64(2)}, trains=True)
+    def load(self, setup):
+        score = sum(10**k * isinstance(setup.options[name], float) for k, name in enumerate("xfi"))
+        return lambda batch: [score + 0 * setup.options["i"]] * len(batch.posts)
+earlymark.serve(Kinds())
+""")
+
+        def seen(**keys):
+            run({**mine, **keys}, train=collection("train", 16))
+            return earlymark.trace("mine").records()[0]["score"]
+
+        self.assertEqual([seen(options={"x": x}) for x in (1, 1.0)], [10, 11])
+        command = ["earlymark", "train", "results/python/campaign.toml", "--run", "mine", "--to", "../kept"]
+        subprocess.run(command, check=True)
+        self.assertEqual(seen(trained="../kept"), 11)
+
+    def test_the_command_ends_with_its_caller(self):
+        campaign = {"test": {"posts": "test.jsonl"}, "run": [script("import time\ntime.sleep(600)")]}
+        collection("test", 8)
+        caller = subprocess.Popen([sys.executable, "-c", f"import earlymark; earlymark.run({campaign})"])
+        while not Path("results/logs/mine.log").exists() and caller.poll() is None:
+            time.sleep(0.05)
+        command = os.pidfd_open(int(Path(f"/proc/{caller.pid}/task/{caller.pid}/children").read_text()))
+        self.addCleanup(os.close, command)
+        caller.kill()
+        caller.wait()
+        self.assertTrue(select.select([command], [], [], 20)[0])
+
     def test_breakpoint_needs_the_flag_and_then_stops_confined(self):
         mine = script(
             "def score(text):\n    if 'test00 n0' in text: breakpoint()\n    return 0\nearlymark.serve(score)"
@@ -269,6 +368,7 @@ class StandIn(BaseHTTPRequestHandler):
             self.server.paid.append(body)
             yes = 0.9 if "gloomy" in body else 0.1
             top = [{"token": " Yes", "logprob": log(yes)}, {"token": "no", "logprob": log(1 - yes)}]
+            top = [{"token": "<think>", "logprob": 0}] if "thinker" in body else top
             self.wfile.write(json.dumps({"choices": [{"logprobs": {"content": [{"top_logprobs": top}]}}]}).encode())
 
     def log_message(self, *_):
@@ -294,3 +394,5 @@ class Llm(InFolder):
         for _ in range(2):
             self.assertEqual(run({**llm, "network": True}, flags={"fresh": True})["test"].records()[0]["f1"], 1)
         self.assertEqual((len(server.paid), len(set(server.paid)), server.requests), (16, 16, 23))
+        with self.assertRaisesRegex(earlymark.RunError, "neither yes nor no"):
+            run({**llm, "network": True, "options": {**llm["options"], "model": "thinker"}})

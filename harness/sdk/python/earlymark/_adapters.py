@@ -15,7 +15,7 @@ class Estimator(Protocol):
     def fit(self, texts: Any, labels: Any, /) -> Any: ...
 
 
-Scoring = Plugin | Estimator | Callable[[str], float | Sequence[float]]
+Scoring = Plugin | Estimator | Callable[[str], float | Sequence[float] | Mapping[str, float]]
 
 
 def as_plugin(scoring: Scoring) -> Plugin:
@@ -54,6 +54,13 @@ def _scorer(setup: Setup, score: Callable[[list[str]], Scores]) -> Scorer:
     return answer
 
 
+def _by_index(weights: Mapping[Any, float], classes: Sequence[str]) -> dict[int, float]:
+    """An estimator learns the classes' places, while users know their names, and an option's keys are texts."""
+    if unknown := [key for key in weights if str(key) not in classes]:
+        raise ValueError(f"class_weight has the key {unknown[0]!r}, but the classes are {classes}; give their names")
+    return {classes.index(str(key)): weight for key, weight in weights.items()}
+
+
 class _Function(Plugin):
     def __init__(self, function: Callable[[str], Any]) -> None:
         self._function = function
@@ -86,6 +93,9 @@ class _Fitted(Plugin):
         model, window = self._configured(training.options), _window(training.options)
         unseeded = [name for name, value in model.get_params().items() if "random_state" in name and value is None]
         model.set_params(**dict.fromkeys(unseeded, training.seed % 2**32))
+        for name, weights in model.get_params().items():
+            if name.endswith("class_weight") and isinstance(weights, Mapping):
+                model.set_params(**{name: _by_index(weights, training.classes)})
         texts, labels = [], []
         for subject in training.subjects:
             size = window or len(subject.posts) or 1

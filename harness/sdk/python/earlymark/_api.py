@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from earlymark._campaign import written
-from earlymark._command import Error, InputError, Outcome, call, listed
+from earlymark._command import Error, InputError, Outcome, call, listed, path
 from earlymark._objects import Objects
 from earlymark._results import Boards, Record, Table, Tuned
 
@@ -57,8 +57,8 @@ def load(
 ) -> Collection:
     """Check and count a collection, in any format that the command reads."""
     as_set = {
-        "posts": [os.path.abspath(os.path.expanduser(path)) for path in listed(posts)],
-        "truth": truth and os.path.abspath(os.path.expanduser(truth)),
+        "posts": [os.path.abspath(os.path.expanduser(path(file))) for file in listed(posts)],
+        "truth": None if truth is None else os.path.abspath(os.path.expanduser(path(truth))),
         "label": label,
         "columns": columns,
         "truth_columns": truth_columns,
@@ -92,10 +92,22 @@ def run(
         raise InputError("debug is for the command line; here, give the plugin as an object and a debugger stops in it")
     with Objects() as objects:
         if isinstance(campaign, Mapping):
-            campaign = objects.enter_context(written(campaign, Path(out, "python", f"{name}.toml"), objects))
+            campaign = objects.enter_context(
+                written(_with_task(campaign), Path(out, "python", f"{name}.toml"), objects)
+            )
         if objects.folder and flags.get("slurm"):
             raise InputError("an object cannot be sent to a cluster; give its run a command")
         return _boards(call("run", [campaign], flags, quiet=quiet, objects=objects), objects.errors)
+
+
+def _with_task(campaign: Mapping[str, Any]) -> Mapping[str, Any]:
+    """A collection brings the task that it was loaded for."""
+    sets = (item for key in ("train", "validation", "test") for item in listed(campaign.get(key)))
+    named = [campaign.get("task"), *(item.task for item in sets if isinstance(item, Collection))]
+    tasks = sorted({str(task).lower() for task in named if task})
+    if len(tasks) > 1:
+        raise InputError(f"the campaign and its collections differ in their task ({', '.join(tasks)}); give them one")
+    return {**campaign, "task": next(iter(tasks), None)}
 
 
 def score(logs: Files, truth: File, **flags: Any) -> Boards:
@@ -114,9 +126,9 @@ def tune(log: File, truth: File, **flags: Any) -> Tuned:
     return Tuned(found["schedule"], found["metric"], found["metrics"], found["schedules"])
 
 
-def trace(run: str, out: File = "results", *, board: str | None = None) -> Table:
-    """Give a stored run's subject, round, score and round of alert; or a classifier's label and scores."""
-    return Table(_whole(call("export", [out, run], {"board": board, "format": "jsonl"})))
+def trace(run: str, out: File = "results", *, board: str | None = None, seed: int | None = None) -> Table:
+    """Give a stored run's subject, round, score and decision; or a classifier's label and scores."""
+    return Table(_whole(call("export", [out, run], {"board": board, "seed": seed, "format": "jsonl"})))
 
 
 def _whole(outcome: Outcome) -> bytes:

@@ -27,15 +27,56 @@ def decode_posts(columns: wire.Posts) -> list[Post]:
     return posts
 
 
-def encode_answer(result: Scores | Answer | None) -> wire.Answer:
+def encode_answer(result: Scores | Answer | None, posts: Sequence[Post], classes: Sequence[str]) -> wire.Answer:
+    """`classes` is empty unless each post needs a score for each."""
     if result is None:
         raise TypeError("the scorer returned None, not a score for each post")
     answer = result if isinstance(result, Answer) else Answer(result)
-    scores = _as_list(answer.scores)
-    if scores and not isinstance(scores[0], float | int):
-        rows = map(_as_list, scores)  # of a matrix, or NumPy's own scalars
-        scores = list(chain.from_iterable(rows))
-    return wire.Answer(scores=scores, alerts=map(bool, _as_list(answer.alerts)))
+    subjects = [post.subject for post in posts]
+    scores = _by_post(answer.scores, subjects, classes)
+    if scores and not isinstance(scores[0], float | int):  # rows, or NumPy's own scalars
+        scores = list(chain.from_iterable(_row(row, classes) for row in scores))
+    return wire.Answer(scores=scores, alerts=map(bool, _by_post(answer.alerts, subjects, ())))
+
+
+def _by_post(values: Any, subjects: list[int], classes: Sequence[str]) -> Sequence[Any]:
+    if hasattr(values, "iloc") and list(values.index) not in (subjects, list(range(len(values)))):
+        raise ValueError(
+            f"the index of the scorer's {type(values).__name__} is neither 0, 1, 2… nor the posts' subjects in order; "
+            "return a list in the order of the posts"
+        )
+    if hasattr(values, "columns"):
+        order = _order(list(values.columns), classes)
+        return _as_list(values.to_numpy()[:, order])
+    return _as_list(values)
+
+
+def _row(scores: Any, classes: Sequence[str]) -> Sequence[Any]:
+    if hasattr(scores, "columns"):
+        if len(scores) != 1:
+            raise ValueError(f"the scores of one post are a table of {len(scores)} rows; give one row, or a dict")
+        scores = scores.iloc[0]
+    if not hasattr(scores, "items"):  # as a dict and a Series have
+        return _as_list(scores)
+    pairs = list(scores.items())
+    return [pairs[i][1] for i in _order([label for label, _ in pairs], classes)]
+
+
+def _order(labels: list[Any], classes: Sequence[str]) -> list[int]:
+    """Find each class among the labels. No message quotes them, since they may be words of a post."""
+    if not classes:
+        if len(labels) != 1:
+            raise ValueError(f"early detection takes one score for a post, not {len(labels)} with labels")
+        return [0]
+    names, places = list(map(str, labels)), list(range(len(classes)))
+    if sorted(names) == sorted(classes):
+        order = [names.index(name) for name in classes]
+        if labels == places and order != places:
+            raise ValueError(f"the labels 0, 1, 2… may be names or places among the classes {classes}; give texts")
+        return order
+    if labels == places:  # what pandas gives to values without labels
+        return places
+    raise ValueError(f"the scores have labels, which must be the classes {classes}, each once")
 
 
 def _as_list(values: Any) -> Sequence[Any]:

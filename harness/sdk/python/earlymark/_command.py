@@ -9,6 +9,7 @@ import threading
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from numbers import Number
 from queue import Empty
 from typing import IO, Any
 
@@ -41,13 +42,20 @@ def call(
 ) -> Outcome:
     """Show the command's progress, and run the objects' code on this thread until it ends."""
     objects = objects or Objects()
-    words = [_binary(), command, *_flags(flags), "--", *map(str, arguments)]
-    environment = {**os.environ, "EARLYMARK_OBJECTS": objects.folder}
+    words = [_binary(), command, *_flags(flags), "--", *map(path, arguments)]
+    watched, held = os.pipe()  # the command stops when this closes, as it does if we are killed
+    environment = {**os.environ, "EARLYMARK_OBJECTS": objects.folder, "EARLYMARK_CALLER": str(watched)}
     output: list[bytes] = []
     message: list[str] = []
     over = threading.Event()
     pipe = subprocess.PIPE
-    with subprocess.Popen(words, stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe, env=environment) as process:
+    with (
+        open(watched, "rb"),
+        open(held, "wb"),
+        subprocess.Popen(
+            words, stdin=subprocess.DEVNULL, stdout=pipe, stderr=pipe, env=environment, pass_fds=[watched]
+        ) as process,
+    ):
 
         def read(results: IO[bytes], progress: IO[bytes]) -> None:
             relay = threading.Thread(target=_relay, args=(progress, message, quiet), daemon=True)
@@ -102,16 +110,29 @@ def _binary() -> str:
 def _flags(flags: Mapping[str, Any]) -> Iterable[str]:
     """Spell `rank_by="f1"` as `--rank-by=f1`. A list repeats the flag, as does a mapping with NAME=VALUE."""
     for name, value in flags.items():
+        if name == "schedule" and isinstance(value, Mapping):  # as a run takes it
+            value = " ".join([value.get("kind", ""), *(f"{key}={value[key]}" for key in value if key != "kind")])
         items = [f"{key}={_word(item)}" for key, item in value.items()] if isinstance(value, Mapping) else listed(value)
-        yield from (f"--{name.replace('_', '-')}={item}" for item in items)
+        yield from (f"--{name.replace('_', '-')}={_word(item)}" for item in items)
 
 
 def _word(value: Any) -> str:
-    return ",".join(map(str, listed(value)))
+    return ",".join(str(item) if isinstance(item, Number) else path(item) for item in listed(value))
+
+
+def path(value: Any) -> str:
+    """Refuse data that is given in place of its file. Its printed form would put posts in a message."""
+    if not isinstance(value, str | os.PathLike):
+        raise InputError(
+            f"a {type(value).__name__} was given in place of a path or a name; "
+            "save a table first, as with to_csv(path, index=False), and give the path"
+        )
+    return os.fsdecode(value)
 
 
 def listed(value: Any) -> list[Any]:
-    """None is no item, and a text or a path is one."""
+    """None is no item, and a text, a path or a table is one."""
     if value is None:
         return []
-    return list(value) if isinstance(value, Iterable) and not isinstance(value, str | Mapping) else [value]
+    whole = isinstance(value, str | Mapping) or hasattr(value, "columns")
+    return list(value) if isinstance(value, Iterable) and not whole else [value]

@@ -2,6 +2,8 @@
 
 import copy
 import os
+import pdb
+import sys
 import tempfile
 from bdb import BdbQuit
 from contextlib import ExitStack
@@ -30,10 +32,18 @@ class Objects(ExitStack):
             if not self.folder:
                 short = None if len(tempfile.gettempdir()) <= 60 else "/tmp"  # a socket's path has about 100 bytes
                 self.folder = self.enter_context(tempfile.TemporaryDirectory(prefix="earlymark-", dir=short))
+                self._heed_breakpoints()
             server = listen(Service(partial(_copy, plugin)), os.path.join(self.folder, socket), self.jobs, self._report)
             self.callback(lambda: server.stop(None).wait())
             self._commands[id(scoring)] = [f"object:{socket}", f"{type(plugin).__module__}.{type(plugin).__qualname__}"]
         return self._commands[id(scoring)]
+
+    def _heed_breakpoints(self) -> None:
+        """Jupyter gives breakpoint() to debugpy, which ignores it unless an editor is attached."""
+        debugpy = sys.modules.get("debugpy")
+        if debugpy and not debugpy.is_client_connected() and not os.environ.get("PYTHONBREAKPOINT"):
+            self.callback(setattr, sys, "breakpointhook", sys.breakpointhook)
+            sys.breakpointhook = pdb.set_trace
 
     def _report(self, error: Exception) -> None:
         if isinstance(error, BdbQuit):  # the user has left the debugger, and wants no further step

@@ -2,8 +2,11 @@
 
 import io
 import json
+import re
+from bisect import bisect_left
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from html import escape
 from itertools import chain, repeat
 from typing import TYPE_CHECKING, Any
@@ -12,6 +15,8 @@ if TYPE_CHECKING:
     import pandas
 
 Record = dict[str, Any]
+_MOST_COLUMNS = 8
+_TRIAL = re.compile(r" \((sample of \d+|so far)\)$")
 
 
 def _frame(data: Any) -> "pandas.DataFrame":
@@ -20,11 +25,23 @@ def _frame(data: Any) -> "pandas.DataFrame":
     return pandas.DataFrame(data)
 
 
+def _decided(subject: Record) -> Record:
+    """Spell the round of an alert as a decision in each round, so that a saved trace is a decision log."""
+    if "alert" in subject:
+        alert, rounds = subject.pop("alert"), subject["round"]
+        before = bisect_left(rounds, alert) if alert else len(rounds)
+        if alert and alert not in rounds[before : before + 1]:  # a submitted file need not score that round
+            rounds.insert(before, alert)
+            subject["score"].insert(before, None)
+        subject["decision"] = [0] * before + [1] * (len(rounds) - before)
+    return subject
+
+
 class Table:
     """Posts or scores, with a row for each subject and round. Printing it shows no post."""
 
     def __init__(self, lines: bytes) -> None:
-        self.subjects: list[Record] = [json.loads(line) for line in io.BytesIO(lines)]
+        self.subjects: list[Record] = [_decided(json.loads(line)) for line in io.BytesIO(lines)]
         """A record for each subject, with a list in each field that changes by round."""
 
     def columns(self) -> dict[str, list[Any]]:
@@ -63,7 +80,7 @@ class Board:
         return [run["name"] for run in self.json["runs"] if run["rank"]][:count]
 
     def records(self) -> list[Record]:
-        """A record for each run. `low` and `high` are the interval of the measure that ranks the board."""
+        """A record for each run. `low` and `high` are the interval of the measure that ranks, if it is shown."""
         return [self._record(run) for run in self.json["runs"]]
 
     def to_pandas(self) -> "pandas.DataFrame":
@@ -71,14 +88,17 @@ class Board:
         frame = _frame(self.records())
         return frame if frame.empty else frame.set_index("name")
 
+    @cached_property
+    def _shows_rank_by(self) -> bool:
+        return any(self.rank_by in (run.get("metrics") or {}) for run in self.json["runs"])
+
     def _record(self, run: Record) -> Record:
         low, high = (run.get("intervals") or {}).get(self.rank_by) or (None, None)
         return {
             **{key: run.get(key) for key in ("name", "rank", "team", "status", "error")},
             "marks": " ".join(_marks(run)),
             **(run.get("metrics") or {}),
-            "low": low,
-            "high": high,
+            **({"low": low, "high": high} if self._shows_rank_by else {}),
             **run.get("axes", {}),
         }
 
@@ -86,8 +106,9 @@ class Board:
         runs = self.json["runs"]
         values = [run.get("metrics") or {} for run in runs]
         defined = (name for metrics in values for name, value in metrics.items() if value is not None)
-        # A ranking measure has a column for each checkpoint, which is too many to read.
-        measures = [name for name in dict.fromkeys([self.rank_by, *defined]) if "@" not in name or name == self.rank_by]
+        measures = list(dict.fromkeys([self.rank_by, *defined] if self._shows_rank_by else defined))
+        if len(measures) > _MOST_COLUMNS:  # a ranking measure has one for each checkpoint
+            measures = [name for name in measures if "@" not in name or name == self.rank_by]
         rows = [["rank", "run", *measures]]
         for run, metrics in zip(runs, values, strict=True):
             name = " ".join([run["name"], *(f"[{mark}]" for mark in _marks(run))])
@@ -127,15 +148,18 @@ def _figure(value: float | None) -> str:
 
 
 class Boards(Mapping[str, Board]):
-    """The boards that a command gave, by name."""
+    """The boards that a command gave, by name. That of a trial, such as "test (sample of 10)", is under "test"."""
 
     def __init__(self, output: bytes) -> None:
         boards = json.loads(output)["boards"] or []
-        self._boards = {board["name"]: Board(board["name"], board["rank_by"], board) for board in boards}
+        self._boards = {
+            _TRIAL.sub("", board["name"]): Board(board["name"], board["rank_by"], board) for board in boards
+        }
 
     def __getitem__(self, name: str) -> Board:
         if name not in self._boards:
-            raise KeyError(f"there is no board {name!r} (there are: {', '.join(self)}); ask for it with board=")
+            advice = '; ask for it with board="validation"' if name == "validation" else ""
+            raise KeyError(f"there is no board {name!r} (there are: {', '.join(self)}){advice}")
         return self._boards[name]
 
     def __iter__(self) -> Iterator[str]:

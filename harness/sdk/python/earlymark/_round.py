@@ -1,6 +1,6 @@
 """What passes between the harness and a plugin in each round."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Protocol
@@ -60,8 +60,8 @@ class Array(Protocol):
     def tolist(self) -> Any: ...
 
 
-Scores = Sequence[float] | Sequence[Sequence[float]] | Array
-"""A finite number for each post or, to classify, a row for each post with a column for each class."""
+Scores = Sequence[float] | Sequence[Sequence[float] | Mapping[str, float]] | Array
+"""A finite number for each post or, to classify, a row for each post: in the classes' order, or by their names."""
 
 
 @dataclass(slots=True)

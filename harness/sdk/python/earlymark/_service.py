@@ -1,7 +1,7 @@
 """The calls of the wire protocol, each in terms of the author's plugin."""
 
 import json
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -19,6 +19,7 @@ class Service:
 
     _plugin: Plugin
     _scorer: Scorer
+    _classes: Sequence[str]
 
     def __init__(self, make: Callable[[], Plugin]) -> None:
         """`make` gives the plugin for one step."""
@@ -30,7 +31,7 @@ class Service:
             wire.Description(
                 name=description.name,
                 version=str(description.version),
-                options=json.dumps({name: config.options[name] for name in description.options}, default=str),
+                options=json.dumps({name: config.options[name] for name in description.options}, default=_plain),
                 prepares=self._defines("prepare"),
                 trains=self._defines("train") if description.trains is None else description.trains,
                 training_options=description.training_options,
@@ -62,6 +63,7 @@ class Service:
 
     def load(self, requests: Iterator[wire.Setup], send: Send) -> None:
         setup = self._setup(next(requests))
+        self._classes = list(setup.classes) if setup.task == "classify" else []
         self._scorer = self._plugin.load(setup)
         if not callable(self._scorer):
             raise TypeError("load must return a function that scores a round")
@@ -69,8 +71,9 @@ class Service:
 
     def score(self, requests: Iterator[wire.Round], send: Send) -> None:
         for request in requests:
-            result = self._scorer(Round(request.number, decode_posts(request.posts), request.catch_up))
-            send(wire.Answer() if request.catch_up else encode_answer(result))
+            posts = decode_posts(request.posts)
+            result = self._scorer(Round(request.number, posts[:], request.catch_up))
+            send(wire.Answer() if request.catch_up else encode_answer(result, posts, self._classes))
 
     def _defines(self, method: str) -> bool:
         return getattr(type(self._plugin), method) is not getattr(Plugin, method)
@@ -93,6 +96,11 @@ class Service:
             cache_dir=Path(request.cache_dir) if request.cache_dir else None,
             threads=request.threads,
         )
+
+
+def _plain(value: Any) -> Any:
+    """A trained folder hands the defaults back, so NumPy's numbers must stay numbers."""
+    return value.tolist() if hasattr(value, "tolist") else str(value)
 
 
 def _progress_to(send: Send) -> Progress:

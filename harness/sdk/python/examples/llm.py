@@ -75,7 +75,13 @@ def chance_of_yes(url: str, body: bytes, cache: Path) -> float:
         if not logprobs:
             raise ValueError(f"{url} gives no logprobs for this model, and the score is made of them")
         tokens = logprobs["content"][0]["top_logprobs"]
-        chance = math.fsum(math.exp(token["logprob"]) for token in tokens if token["token"].strip().lower() == "yes")
+        words = [(token["token"].strip().lower(), token["logprob"]) for token in tokens]
+        if not any(word in ("yes", "no") for word, _ in words):
+            raise ValueError(
+                "neither yes nor no is among the model's likeliest first tokens; "
+                "ask for one of them in the question, and take a model that answers without thinking first"
+            )
+        chance = math.fsum(math.exp(logprob) for word, logprob in words if word == "yes")
         entry.write(repr(chance))
         return chance
 
