@@ -75,7 +75,7 @@ func (r *Results) keep(names []string) error {
 	all := lo.FlatMap(r.Boards, func(b result.Board, _ int) []result.Entry { return b.Runs })
 	for _, name := range names {
 		if !slices.ContainsFunc(all, func(e result.Entry) bool { return e.Name == name || e.Stem() == name }) {
-			known := lo.UniqMap(all, func(e result.Entry, _ int) string { return e.Name })
+			known := lo.Uniq(lo.Map(all, func(e result.Entry, _ int) string { return e.Name }))
 			return fmt.Errorf("no run is named %q (there are: %s)", name, textfile.Some(known))
 		}
 	}
