@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"earlymark/harness/table"
@@ -26,6 +27,9 @@ type Collection struct {
 	Paths []string
 	// Choices say which columns were read, once for all the files that are alike.
 	Choices []table.Choice
+
+	// prints remembers fingerprints, for the collection and all its parts: every split and seed asks for them.
+	prints *sync.Map
 }
 
 // A Subject is one person's history or, for classification, one text.
@@ -92,7 +96,7 @@ func Binary() []string { return []string{"0", "1"} }
 // New makes a collection of subjects whose ids differ and whose posts are oldest first.
 func New(subjects []Subject, classes []string) *Collection {
 	slices.SortFunc(subjects, func(a, b Subject) int { return strings.Compare(a.ID, b.ID) })
-	c := &Collection{Subjects: subjects, Classes: classes}
+	c := &Collection{Subjects: subjects, Classes: classes, prints: new(sync.Map)}
 	c.hashContents()
 	c.number()
 	return c

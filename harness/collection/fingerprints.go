@@ -37,6 +37,13 @@ func (c *Collection) Fingerprints() Fingerprints {
 	return Fingerprints{c.fingerprints(maxRemembered)}
 }
 
+// A printKey is all that decides a fingerprint.
+type printKey struct {
+	id      string
+	content digest
+	limit   int
+}
+
 func (c *Collection) fingerprints(limit int) []fingerprint {
 	prints := make([]fingerprint, len(c.Subjects))
 	inParallel(len(prints), func() func(int) {
@@ -44,16 +51,23 @@ func (c *Collection) fingerprints(limit int) []fingerprint {
 		var digests []uint64
 		var sampler passageSampler
 		return func(i int) {
+			s := &c.Subjects[i]
+			key := printKey{s.ID, s.content, min(limit, len(s.Posts))}
+			if known, ok := c.prints.Load(key); ok {
+				prints[i] = known.(fingerprint)
+				return
+			}
 			digests = digests[:0]
 			sampler.reset()
-			for _, post := range c.Subjects[i].Posts {
+			for _, post := range s.Posts {
 				if folded = fold(folded, post); len(folded) > 0 {
 					digests = append(digests, xxhash.Sum64(folded))
 					sampler.add(folded)
 				}
 			}
-			prints[i] = newFingerprint(c.Subjects[i].ID, digests, limit)
+			prints[i] = newFingerprint(s.ID, digests, limit)
 			prints[i].passages = slices.Clone(sampler.sample())
+			c.prints.Store(key, prints[i])
 		}
 	})
 	return prints

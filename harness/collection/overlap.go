@@ -31,6 +31,9 @@ func (o Overlap) All() []string {
 
 // Match says which subjects of c are among those that f was made from.
 func (f Fingerprints) Match(c *Collection) Overlap {
+	if len(f.subjects) == 0 {
+		return Overlap{}
+	}
 	prints := slices.Concat(f.subjects, c.fingerprints(math.MaxInt))
 	copies, alike := relate(prints)
 	type named struct {

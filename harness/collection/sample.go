@@ -169,7 +169,7 @@ func (c *Collection) draw(related partition, seed int64, stream uint64, count fu
 }
 
 func (c *Collection) keep(picked []bool, want bool) *Collection {
-	part := &Collection{Classes: c.Classes, Paths: c.Paths}
+	part := &Collection{Classes: c.Classes, Paths: c.Paths, prints: c.prints}
 	for i, s := range c.Subjects {
 		if picked[i] == want {
 			part.Subjects = append(part.Subjects, s)
