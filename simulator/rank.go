@@ -9,6 +9,7 @@ import (
 
 	"github.com/samber/lo"
 
+	"earlymark/harness/edition"
 	"earlymark/harness/metrics"
 	"earlymark/harness/table"
 	"earlymark/simulator/leaderboard"
@@ -17,6 +18,8 @@ import (
 
 // Rules change the parameters of the measures of early detection. What is nil stays as it is.
 type Rules struct {
+	// Edition replaces all the parameters and the order, before the other fields apply.
+	Edition           *edition.Edition
 	O, Checkpoints    []int
 	P, FalseAlarmCost *float64
 }
@@ -25,6 +28,9 @@ func (r Rules) given() bool { return !reflect.ValueOf(r).IsZero() }
 
 // Apply returns params with the values that were given in their place.
 func (r Rules) Apply(params metrics.Params) (metrics.Params, error) {
+	if r.Edition != nil {
+		params = r.Edition.Params()
+	}
 	if r.O != nil {
 		params.O = r.O
 	}
@@ -74,8 +80,17 @@ func (how Ranking) options(boards ...result.Board) ([]leaderboard.Options, error
 	}
 	options := slices.Repeat([]leaderboard.Options{how.Options}, len(boards))
 	for i, b := range boards {
-		if how.Rules.given() {
-			params, err := how.Rules.Apply(b.Params)
+		rules := how.Rules
+		if e := rules.Edition; e != nil {
+			if err := e.Fits(b.Task); err != nil {
+				return nil, fmt.Errorf("board %q: %w", b.Name, err)
+			}
+			if options[i].RankBy = cmp.Or(how.RankBy, e.RankBy); !b.Task.Rounds { // it has no parameters
+				rules.Edition = nil
+			}
+		}
+		if rules.given() {
+			params, err := rules.Apply(b.Params)
 			if options[i].Params = &params; err != nil && b.Task.Rounds { // otherwise ranking says that none apply
 				return nil, err
 			}

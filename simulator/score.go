@@ -28,7 +28,7 @@ import (
 type Scoring struct {
 	// Truth is the file of ids and gold labels, and Label the heading or number of the labels' column.
 	Truth, Label string
-	// Task is early detection unless it is set.
+	// Task is that of the edition in Rules, or else early detection, unless it is set.
 	Task task.Task
 	// Columns and TruthColumns name those columns of the files and of the truth that are not recognised.
 	Columns, TruthColumns table.Columns
@@ -45,19 +45,29 @@ type Scoring struct {
 	Check func(result.Board) error
 }
 
+func (how Scoring) task() task.Task {
+	if e := how.Rules.Edition; e != nil {
+		return cmp.Or(how.Task, e.Task)
+	}
+	return cmp.Or(how.Task, task.All[0])
+}
+
 // Source says how the truth is read, along with any files of posts.
 func (how Scoring) Source(posts ...string) collection.Source {
-	labels := cmp.Or(how.Task, task.All[0]).Labels
+	labels := how.task().Labels
 	labels.Column, labels.Columns = how.Label, how.TruthColumns
 	return collection.Source{Posts: posts, Truth: how.Truth, Labels: labels, Columns: how.Columns}
 }
 
 // board is an empty board on the truth, with the ways in which files may name its subjects.
 func (how *Scoring) board() (b result.Board, readings []reading, err error) {
-	kind := cmp.Or(how.Task, task.All[0])
+	kind := how.task()
 	b = result.Board{Name: cmp.Or(how.Board, "test"), Task: kind, Params: metrics.Official(), RankBy: kind.RankBy, Seed: 1}
 	if how.Truth == "" {
 		return b, nil, errors.New("the truth is missing: name the file of ids and gold labels")
+	}
+	if e := how.Rules.Edition; e != nil && e.Fits(kind) != nil {
+		return b, nil, e.Fits(kind)
 	}
 	if b.Truth, err = collection.ReadTruth(how.Truth, how.Source().Labels); err != nil {
 		return b, nil, err
@@ -71,11 +81,14 @@ func (how *Scoring) board() (b result.Board, readings []reading, err error) {
 	if stored, found := how.stored(b); found {
 		b.Params, b.RankBy, b.Seed = stored.Params, stored.RankBy, stored.Seed
 	}
+	if e := how.Rules.Edition; e != nil {
+		b.RankBy = e.RankBy
+	}
 	if how.Rules.given() || how.RankBy != "" {
 		b.RulesOf = how.Truth
 	}
 	b.Params, err = how.Rules.Apply(b.Params)
-	b.Params = b.Params.Including(how.RankBy)
+	b.Params = b.Params.Including(cmp.Or(how.RankBy, b.RankBy))
 	return b, readings, err
 }
 
@@ -182,7 +195,7 @@ func (r *Results) noteGaps(b result.Board, unsent []string) {
 			r.notef("%s: the truth has no label %s, so those answers count as wrong", e.Origin, textfile.Some(foreign))
 		}
 	}
-	if unranked != nil {
+	if unranked != nil && len(b.Params.Checkpoints) > 0 {
 		r.notef("no ranking measures for %s: found no column named score, or it is empty", textfile.Some(unranked))
 	}
 }

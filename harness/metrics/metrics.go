@@ -56,6 +56,9 @@ func (p Params) Decision() []Measure {
 // Early lists the measures of early detection: those of alerts, then those of rankings.
 func (p Params) Early() []Measure {
 	list := p.Decision()
+	if p.Chunks {
+		list = list[:slices.IndexFunc(list, func(m Measure) bool { return m.Name == latency.Name })]
+	}
 	for _, round := range p.Checkpoints {
 		list = append(list, precisionAt(10, round), ndcgAt(10, round), ndcgAt(100, round))
 	}

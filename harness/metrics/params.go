@@ -17,7 +17,22 @@ type Params struct {
 	FalseAlarmCost *float64 `json:"false_positive_cost" toml:"false_positive_cost"`
 	// Checkpoints are the rounds after which rankings are measured.
 	Checkpoints []int `json:"checkpoints" toml:"checkpoints"`
+	// Unreached says what a run has at a checkpoint after its last round.
+	Unreached Unreached `json:"unreached,omitempty"`
+	// Chunks says that posts were released in ten chunks, when there was no latency, speed or Flatency.
+	Chunks bool `json:"chunks,omitempty"`
+	// Edition names the rules that these settings started from. It is empty for the default ones.
+	Edition string `json:"edition,omitempty"`
 }
+
+// Unreached is a rule for the checkpoints that a run did not reach. Without one, their measures are undefined.
+type Unreached string
+
+// The rules of the 2019 scorer, and of the 2026 tables.
+const (
+	Zero Unreached = "zero"
+	Last Unreached = "last"
+)
 
 // Official returns eRisk's settings.
 func Official() Params {

@@ -28,6 +28,9 @@ func Rank(labels []int, scores []float64) Ranking {
 	return r
 }
 
+// Blank is a ranking on which every measure is 0.
+func Blank() Ranking { return Ranking{Gains: []float64{0}, Positives: 1} }
+
 // Ties yields the subjects that share each score, from the highest score down.
 func Ties(scores []float64) iter.Seq[[]int] {
 	return func(yield func([]int) bool) {

@@ -12,6 +12,7 @@ import (
 	"slices"
 
 	"earlymark/harness/collection"
+	"earlymark/harness/edition"
 	"earlymark/harness/metrics"
 	"earlymark/harness/task"
 	"earlymark/harness/textfile"
@@ -94,9 +95,10 @@ func (c *Campaign) Errorf(format string, args ...any) error {
 
 func (c *Campaign) read(top *section, order crossOrder) error {
 	c.Task, _ = task.Find(top.choice("task", task.Names()...)) // the choice is always one of them
+	c.readRules(top)
 	c.Seed = top.whole("seed", 1)
 	c.Dir = c.resolve(top, top.text("paths_from", "."))
-	c.RankBy = top.text("rank_by", c.Task.RankBy)
+	c.RankBy = top.text("rank_by", c.RankBy)
 	c.Classes = top.texts("classes")
 	c.Seeds, c.Folds = one(top, "seeds", nil, listOf(as[int64]), "a list of whole numbers"), int(top.whole("folds", 0))
 	if top.has("overlap") {
@@ -157,8 +159,24 @@ func (c *Campaign) checkSplits(top *section) error {
 	return nil
 }
 
+// readRules takes from the edition what the campaign's other keys may then change.
+func (c *Campaign) readRules(top *section) {
+	rules := edition.Default(c.Task)
+	if top.has("rules") {
+		named, err := edition.Find(top.text("rules", ""))
+		if err == nil && top.has("task") {
+			err = named.Fits(c.Task)
+		}
+		if err == nil {
+			rules = named
+		} else {
+			top.failf("%w", err)
+		}
+	}
+	c.Task, c.RankBy, c.Params = rules.Task, rules.RankBy, rules.Params()
+}
+
 func (c *Campaign) readParams(s *section) {
-	c.Params = metrics.Official()
 	c.Params.O = s.wholes("o", c.Params.O)
 	c.Params.P = s.number("p", c.Params.P)
 	if s.has("false_positive_cost") {

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"earlymark/harness/edition"
 	"earlymark/harness/table"
 	"earlymark/harness/task"
 	"earlymark/simulator"
@@ -44,6 +45,9 @@ func (cmd *command) readFlags() error {
 		if cmd.Flags().Changed(name) && cmd.Flag(name).Value.String() == "0" {
 			return fmt.Errorf("--%s must be above 0", name)
 		}
+	}
+	if e := cmd.scoring.Rules.Edition; e != nil && !cmd.Flags().Changed("task") {
+		cmd.scoring.Task = e.Task
 	}
 	if cmd.pivoted || cmd.pivot.Rows != nil || cmd.pivot.Columns != nil || cmd.pivot.Measures != nil {
 		cmd.layout.Pivot = &cmd.pivot
@@ -84,6 +88,11 @@ func (cmd *command) addRules(rules *simulator.Rules) {
 			return errors.Unwrap(err)
 		}
 	}
+	cmd.Flags().Func("rules", "use the measures, constants and order of this `edition`, such as erisk-2026", func(name string) error {
+		found, err := edition.Find(name)
+		rules.Edition = &found
+		return err
+	})
 	cmd.Flags().IntSliceVar(&rules.O, "o", nil, "ERDE's deadlines, in `posts` (eRisk: 5,50)")
 	cmd.Flags().Func("p", "the `rate` at which the penalty for delay grows (eRisk: 0.0078)", number(&rules.P))
 	cmd.Flags().Func("fp-cost", "ERDE's `cost` of a false positive (eRisk: the share of positives)", number(&rules.FalseAlarmCost))

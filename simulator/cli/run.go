@@ -48,6 +48,12 @@ func (cmd *command) runCampaign(c *campaign.Campaign) error {
 	if err != nil {
 		return err
 	}
+	if e := cmd.scoring.Rules.Edition; e != nil {
+		if err := e.Fits(c.Task); err != nil {
+			return c.Errorf("%w", err)
+		}
+		c.RankBy = e.RankBy
+	}
 	c.Params = params.Including(c.RankBy)
 	how, board := cmd.running, cmd.pick.Board
 	if _, err := c.Test(board); err != nil && board != "" && board != result.ValidationName {

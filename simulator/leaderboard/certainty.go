@@ -27,6 +27,7 @@ func (b *Board) study() stats.Study {
 // replicate is what the bootstrap needs of a run under one seed.
 func (b *Board) replicate(r Row) stats.Run {
 	run := stats.Run{Answers: r.Answers, Rounds: r.Trace.Rounds, Scores: b.scoresAfter(r, b.By.Checkpoint)}
+	run.Blank = b.blankAfter(r, b.By.Checkpoint)
 	if b.pastDeadline(run.Rounds) {
 		run.Rounds = b.options.Deadline
 	}

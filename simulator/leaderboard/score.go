@@ -98,6 +98,8 @@ func (b *Board) scoreAlerts(row Row) {
 		var ranking metrics.Ranking
 		if scores := b.scoresAfter(row, checkpoint); scores != nil {
 			ranking = metrics.Rank(b.Truth.Labels, scores)
+		} else if b.blankAfter(row, checkpoint) {
+			ranking = metrics.Blank()
 		}
 		for _, m := range measures {
 			if m.Decision != nil {
@@ -118,7 +120,16 @@ func (b *Board) scoresAfter(row Row, checkpoint int) []float64 {
 	if checkpoint == 0 || b.pastDeadline(checkpoint) {
 		return nil
 	}
+	if b.Params.Unreached == metrics.Last {
+		checkpoint = min(checkpoint, row.Trace.Rounds)
+	}
 	return row.Trace.ScoresAfter(checkpoint)
+}
+
+// blankAfter reports whether a run that has scores gets 0 at a checkpoint, for having stopped before it.
+func (b *Board) blankAfter(row Row, checkpoint int) bool {
+	return b.Params.Unreached == metrics.Zero && checkpoint > row.Trace.Rounds && !b.pastDeadline(checkpoint) &&
+		row.Trace.Head().ScoresAfter(row.Trace.Head().Rounds) != nil
 }
 
 // Positives is the number of subjects at risk, on a board of early detection.

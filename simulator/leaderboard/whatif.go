@@ -53,6 +53,9 @@ func (b *Board) compareWithOfficial(stored result.Board) error {
 
 // changedValues describes the options that give a measure another value under the same name.
 func (b *Board) changedValues(official metrics.Params) (changes []string) {
+	if b.Params.Edition != official.Edition {
+		changes = append(changes, "the rules of "+b.Params.Edition)
+	}
 	if b.Params.P != official.P {
 		changes = append(changes, fmt.Sprintf("p = %g", b.Params.P))
 	}
@@ -73,6 +76,9 @@ func list(numbers []int) string { return strings.Join(collect(numbers, strconv.I
 // findPareto weighs accuracy against speed: that of the alerts or, where there are none, that of the
 // replay, if every run's was recorded.
 func (b *Board) findPareto() {
+	if b.Params.Chunks {
+		return
+	}
 	tradeoff, merits := "F1 and speed", func(r Row) (float64, float64) { return r.Values["f1"], r.Values["speed"] }
 	if !b.Task.Rounds {
 		if slices.ContainsFunc(b.Rows, func(r Row) bool { return r.Replay.Wall == 0 }) {

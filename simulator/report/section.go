@@ -142,6 +142,9 @@ func (s *section) Facts() []fact {
 			cost = fmt.Sprint(*s.Params.FalseAlarmCost)
 		}
 		rules := fmt.Sprintf("The penalty for delay has p = %g, and ERDE's cost of a false positive is %s.", s.Params.P, cost)
+		if s.Params.Edition != "" {
+			rules = "The edition is " + s.Params.Edition + ". " + rules
+		}
 		list = append(list, fact{"Rules", rules})
 	}
 	if s.Draws > 0 {

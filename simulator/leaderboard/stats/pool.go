@@ -58,6 +58,7 @@ func (s Study) newPool() *pool {
 // extend gives the members' labels, and a run on them. In a ranking, a phantom that is alerted at
 // once ties with the middle one of the ranks that positives could fill, and any other comes last.
 func (p *pool) extend(run Run, depth int) (labels []int, whole Run) {
+	whole.Blank = run.Blank
 	for _, m := range p.members {
 		answer := m.answer
 		if m.subject != phantom {

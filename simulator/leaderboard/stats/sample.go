@@ -99,6 +99,9 @@ func alertLoader(labels []int, run Run, depth int) loader {
 		out.Delays, out.Misses, out.FalseAlarms = delays[:n], s.ranking.Positives-n, s.count(falseAlarms)
 
 		s.ranking.Gains = s.ranking.Gains[:0]
+		if run.Blank {
+			s.ranking.Gains = append(s.ranking.Gains, 0)
+		}
 		for i := 0; i < len(ties) && len(s.ranking.Gains) < depth; i++ {
 			s.ranking.Add(s.count(ties[i].all), s.count(ties[i].positives), depth)
 		}

@@ -59,6 +59,8 @@ type Run struct {
 	// Scores are those at the checkpoint of the ranking measures asked for, if any are. They are nil
 	// if the run has no ranking there.
 	Scores []float64
+	// Blank says that the run has no Scores, and 0 on every measure of a ranking.
+	Blank bool
 }
 
 // An Entrant is a run, or several replicates of one on the same subjects. Its measure is their mean.
