@@ -44,6 +44,8 @@ var commands = []entry{
 	{(*command).board, 1, many, "board DIR...", "Rank stored runs again, under the official rules or others"},
 	{(*command).compare, 3, many, "compare DIR... RUN_A RUN_B", "Test whether two stored runs really differ"},
 	{(*command).report, 1, many, "report DIR...", "Write a page to look at, and its figures as SVG and PDF"},
+	{(*command).overview, 1, many, "overview DIR...", "Print an overview paper's tables by team: participation, decisions and rankings"},
+	{(*command).packages, 1, many, "packages DIR...", "Write a folder for each team with its own results"},
 	{(*command).export, 1, 2, "export DIR {RUN | --truth}", "Print a stored run as a decision log or a classifier's labels, or print the truth"},
 	{(*command).gc, 1, 1, "gc DIR", "Remove the models and traces that nothing uses"},
 
@@ -96,6 +98,8 @@ func (a *app) build(e entry) *cobra.Command {
 	for flag, words := range flagWords() {
 		if flag == "format" && cmd.Name() == "export" {
 			words = []string{"tsv", "csv"}
+		} else if flag == "table" && cmd.Name() == "overview" {
+			words = leaderboard.OverviewTables
 		}
 		_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp)) // if it has the flag
 	}

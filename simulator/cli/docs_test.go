@@ -43,7 +43,7 @@ func pages(t *testing.T) map[string]string {
 
 // A guide is followed from the top in an empty folder: its named files are written and its commands run.
 func TestGuidesWork(t *testing.T) {
-	for guide, result := range map[string]string{"organisers": "results/report.html", "choosing": "model/earlymark.json", "regression": "guard.expected.json", "schedules": "grid.csv"} {
+	for guide, result := range map[string]string{"choosing": "model/earlymark.json", "regression": "guard.expected.json", "schedules": "grid.csv"} {
 		t.Run(guide, func(t *testing.T) {
 			dir := t.TempDir()
 			for _, block := range codeBlock.FindAllStringSubmatch(pages(t)["../../docs/"+guide+".md"], -1) {

@@ -19,6 +19,11 @@ import (
 func (cmd *command) onResults(do func(*simulator.Results) error) action {
 	cmd.addStored()
 	cmd.Flags().BoolVar(&cmd.ranking.BestPerTeam, "best-per-team", false, "keep only each team's best run")
+	return cmd.onFolders(do)
+}
+
+// onFolders makes the action of a command whose arguments are results folders.
+func (cmd *command) onFolders(do func(*simulator.Results) error) action {
 	return func(dirs []string) error {
 		results, err := simulator.Open(cmd.pick, dirs...)
 		if err != nil {

@@ -137,21 +137,25 @@ func (b *Board) certainty(medium render.Medium) render.Table {
 	return t
 }
 
+// reachedBy keeps those of the ranking measures whose checkpoint some line has reached.
+func reachedBy(lines []line, measures []metrics.Measure) []metrics.Measure {
+	return filter(measures, func(m metrics.Measure) bool {
+		return m.Ranking != nil && slices.ContainsFunc(lines, func(l line) bool { return !math.IsNaN(valueOf(l.Values, m)) })
+	})
+}
+
+// checkpointColumn sets a ranking measure under the heading of its checkpoint.
+func checkpointColumn(m metrics.Measure) column {
+	c := measure(m)
+	c.Heading, _, _ = strings.Cut(m.Title, "/")
+	c.Short, c.Group = strings.Replace(c.Heading, "NDCG", "N", 1), fmt.Sprintf("after %d", m.Checkpoint)
+	return c
+}
+
 // rankings shows the checkpoints that some line reached.
 func (b *Board) rankings() render.Table {
-	reached := func(l line, m metrics.Measure) bool { return m.Ranking != nil && !math.IsNaN(valueOf(l.Values, m)) }
-	lines := filter(b.lines(), func(l line) bool {
-		return slices.ContainsFunc(b.Measures, func(m metrics.Measure) bool { return reached(l, m) })
-	})
-	columns := []column{nameColumn}
-	for _, m := range b.Measures {
-		if slices.ContainsFunc(lines, func(l line) bool { return reached(l, m) }) {
-			c := measure(m)
-			c.Heading, _, _ = strings.Cut(m.Title, "/")
-			c.Short, c.Group = strings.Replace(c.Heading, "NDCG", "N", 1), fmt.Sprintf("after %d", m.Checkpoint)
-			columns = append(columns, c)
-		}
-	}
+	lines := filter(b.lines(), func(l line) bool { return len(reachedBy([]line{l}, b.Measures)) > 0 })
+	columns := append([]column{nameColumn}, collect(reachedBy(lines, b.Measures), checkpointColumn)...)
 	t := view("Ranking by score, after so many posts (↑ higher is better)", lines, columns...)
 	t.Notes = []string{"Precision and NDCG among the subjects with the 10 or 100 highest scores."}
 	return t
