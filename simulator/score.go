@@ -111,7 +111,7 @@ func Score(how Scoring, paths ...string) (*Results, error) {
 		return nil, errors.New("--schedule is for early detection, and a classifier has none; leave it out")
 	}
 	if how.RankBy != "" {
-		by, err := metrics.Find(b.Measures(), how.RankBy)
+		by, err := metrics.Find(metrics.Offering(b.Measures(), how.RankBy), how.RankBy)
 		if err != nil {
 			return nil, fmt.Errorf("cannot rank by that: %w", err)
 		}

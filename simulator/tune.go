@@ -40,7 +40,7 @@ func Tune(ctx context.Context, how Scoring, log string, space tune.Space, gridFi
 		return nil, err
 	}
 	search := tune.Search{Labels: b.Truth.Labels, Space: space}
-	if search.Measure, err = metrics.Find(b.Params.Decision(), cmp.Or(how.RankBy, b.RankBy)); err != nil {
+	if search.Measure, err = b.Task.Goal(b.Params, cmp.Or(how.RankBy, b.RankBy)); err != nil {
 		return nil, fmt.Errorf("the metric must be a measure of decisions: %w", err)
 	}
 	if err := space.Check(); err != nil {
@@ -49,11 +49,12 @@ func Tune(ctx context.Context, how Scoring, log string, space tune.Space, gridFi
 	if search.Trace, err = submission.ReadScores(log, how.Columns, b.Truth); err != nil {
 		return nil, err
 	}
+	b.RankBy = search.Measure.Name
 	tuned := &Tuned{By: search.Measure, Measures: b.Measures()}
 	if gridFile == "" {
 		tuned.Result, err = search.Run(ctx)
 	} else {
-		search.Report = b.Params.Decision()
+		search.Report = metrics.Offering(b.Params.Decision(), b.RankBy)
 		tuned.Result, err = searchInto(ctx, search, gridFile)
 	}
 	if err != nil {

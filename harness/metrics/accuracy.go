@@ -9,7 +9,7 @@ var accuracy = Measure{
 
 // Accuracy is the share of right predictions.
 func Accuracy(totals []ClassTotal) float64 {
-	right, texts := 0, 0
+	right, texts := 0.0, 0.0
 	for _, class := range totals {
 		right += class.Right
 		texts += class.Support

@@ -34,16 +34,17 @@ func (c Confusion) Predicted(class int) int {
 }
 
 // Precision is the share of a class's predictions that are right.
-func (c Confusion) Precision(class int) float64 { return ratio(c[class][class], c.Predicted(class)) }
+func (c Confusion) Precision(class int) float64 { return c.total(class).precision() }
 
 // Recall is the share of a class's texts that are found.
-func (c Confusion) Recall(class int) float64 { return ratio(c[class][class], c.Support(class)) }
+func (c Confusion) Recall(class int) float64 { return c.total(class).recall() }
 
 // F1 is the harmonic mean of a class's precision and recall.
 func (c Confusion) F1(class int) float64 { return c.total(class).f1() }
 
 // A ClassTotal is all that the measures of classification need to know of a class.
-type ClassTotal struct{ Right, Support, Predicted int }
+// The counts are whole unless subjects are weighed.
+type ClassTotal struct{ Right, Support, Predicted float64 }
 
 // Totals sums the matrix up by class.
 func (c Confusion) Totals() []ClassTotal {
@@ -55,7 +56,11 @@ func (c Confusion) Totals() []ClassTotal {
 }
 
 func (c Confusion) total(class int) ClassTotal {
-	return ClassTotal{c[class][class], c.Support(class), c.Predicted(class)}
+	return ClassTotal{float64(c[class][class]), float64(c.Support(class)), float64(c.Predicted(class))}
 }
+
+func (t ClassTotal) precision() float64 { return ratio(t.Right, t.Predicted) }
+
+func (t ClassTotal) recall() float64 { return ratio(t.Right, t.Support) }
 
 func (t ClassTotal) f1() float64 { return ratio(2*t.Right, t.Support+t.Predicted) }

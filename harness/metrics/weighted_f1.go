@@ -9,10 +9,10 @@ var weightedF1 = Measure{
 
 // WeightedF1 is TRAC's official measure.
 func WeightedF1(totals []ClassTotal) float64 {
-	sum, texts := 0.0, 0
+	sum, texts := 0.0, 0.0
 	for _, class := range totals {
-		sum += float64(class.Support) * class.f1()
+		sum += class.Support * class.f1()
 		texts += class.Support
 	}
-	return sum / float64(texts)
+	return sum / texts
 }

@@ -8,6 +8,7 @@ package task
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"earlymark/harness/collection"
@@ -92,6 +93,12 @@ func Measures(params metrics.Params) (all []metrics.Measure) {
 		}
 	}
 	return all
+}
+
+// Goal finds a measure that a schedule can be tuned for.
+func (t Task) Goal(params metrics.Params, name string) (metrics.Measure, error) {
+	all := metrics.Offering(t.Measures(params.Including(name)), name)
+	return metrics.Find(slices.DeleteFunc(all, func(m metrics.Measure) bool { return m.Ranking != nil }), name)
 }
 
 // Scored gives the classes that a trace of the task has scores for: all of them, or nil for one score a post.

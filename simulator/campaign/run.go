@@ -14,7 +14,6 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"earlymark/harness/combine"
-	"earlymark/harness/metrics"
 	"earlymark/harness/schedule"
 	"earlymark/harness/sdk"
 	"earlymark/harness/textfile"
@@ -167,7 +166,7 @@ func (c *Campaign) readRun(s *section) (Run, error) {
 		return run, err
 	}
 	c.Params = c.Params.Including(run.Tune)
-	measure, err := metrics.Find(c.Params.Decision(), run.Tune)
+	measure, err := c.Task.Goal(c.Params, run.Tune)
 	if err != nil {
 		return run, fmt.Errorf("tune must be a measure of decisions: %w", err)
 	}

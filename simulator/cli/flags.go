@@ -3,6 +3,7 @@ package cli
 import (
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -52,6 +53,7 @@ func (cmd *command) readFlags() error {
 	if cmd.pivoted || cmd.pivot.Rows != nil || cmd.pivot.Columns != nil || cmd.pivot.Measures != nil {
 		cmd.layout.Pivot = &cmd.pivot
 	}
+	cmd.ranking.Also = slices.Concat(cmd.layout.Measures, cmd.pivot.Measures)
 	for _, path := range cmd.published {
 		if err := cmd.ranking.ReadPublished(path, cmd.publishedColumns); err != nil {
 			return err

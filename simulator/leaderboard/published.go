@@ -96,7 +96,7 @@ func measureColumns(t *table.Table, given table.Columns) ([]string, error) {
 	for _, heading := range slices.AppendSeq(slices.Clone(t.Header), maps.Keys(given)) {
 		name := table.Heading(strings.Trim(heading, "↑↓ "))
 		name = cmp.Or(otherNames[name], name)
-		for _, measures := range [][]metrics.Measure{metrics.Official().Including(name).Early(), metrics.Classify()} {
+		for _, measures := range [][]metrics.Measure{metrics.Official().Including(name).Early(), metrics.Classify(), metrics.Offering(nil, name)} {
 			if found, err := metrics.Find(measures, name); err == nil {
 				for _, m := range measures {
 					headings[m.Name] = append(table.Names{}, headings[m.Name]...)

@@ -16,6 +16,8 @@ import (
 type Options struct {
 	// RankBy names a measure; an ERDE deadline or a checkpoint that the board lacks is added.
 	RankBy string
+	// Also names measures to add, of those that a task has only on request.
+	Also []string
 	// Params replace the board's.
 	Params *metrics.Params
 	// Deadline ends the campaign after this many posts: later alerts and scores do not count.
@@ -75,7 +77,7 @@ func withRules(stored result.Board, opt Options) (*Board, error) {
 		}
 	}
 	b.Params = b.Params.Including(name)
-	b.Measures = b.Board.Measures()
+	b.Measures = metrics.Offering(b.Board.Measures(), append([]string{name}, opt.Also...)...)
 	var err error
 	if b.By, err = metrics.Find(b.Measures, name); err != nil {
 		return nil, fmt.Errorf("--rank-by: %w", err)

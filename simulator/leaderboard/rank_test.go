@@ -185,7 +185,7 @@ func TestRefusals(t *testing.T) {
 		want  string
 	}{
 		{unlabelled, Options{}, "has no labels"},
-		{early, Options{RankBy: "accuracy"}, `unknown measure "accuracy"`},
+		{early, Options{RankBy: "weighted_f1"}, `unknown measure "weighted_f1"`},
 		{early, Options{RankBy: "p@10/100", Deadline: 50}, "after the deadline"},
 		{early, Options{RankBy: "p@10/1", Prevalence: 0.1}, "cannot be weighed"},
 		{earlyBoard([]int{1}), Options{Prevalence: 0.1}, "no negatives"},

@@ -158,6 +158,9 @@ func (b *Board) rankings() render.Table {
 	columns := append([]column{nameColumn}, collect(reachedBy(lines, b.Measures), checkpointColumn)...)
 	t := view("Ranking by score, after so many posts (↑ higher is better)", lines, columns...)
 	t.Notes = []string{"Precision and NDCG among the subjects with the 10 or 100 highest scores."}
+	if slices.ContainsFunc(b.Measures, func(m metrics.Measure) bool { return m.Ranking != nil && m.Depth != 10 && m.Depth != 100 }) {
+		t.Notes = []string{"A measure @K looks at the subjects with the K highest scores, and AUC at all."}
+	}
 	return t
 }
 

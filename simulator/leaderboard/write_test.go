@@ -137,7 +137,7 @@ func TestCheckNeedsNoTruthAndNoResults(t *testing.T) {
 	if err := Check(planned, Options{RankBy: "erde30"}, Layout{Pivot: &Pivot{Rows: []string{"n"}, Measures: []string{"erde30"}}}); err != nil {
 		t.Error(err)
 	}
-	refused(t, Check(planned, Options{RankBy: "accuracy"}, Layout{}), `--rank-by: unknown measure "accuracy"`)
+	refused(t, Check(planned, Options{RankBy: "weighted_f1"}, Layout{}), `--rank-by: unknown measure "weighted_f1"`)
 	refused(t, Check(planned, Options{Published: paper}, Layout{}), "has no flatency")
 	refused(t, Check(planned, Options{}, Layout{Pivot: &Pivot{Measures: []string{"erde30"}}}), `--cells: unknown measure "erde30"`)
 	refused(t, Check(planned, Options{}, Layout{Pivot: &Pivot{Columns: []string{"m"}}}), "left to choose from: options.n")

@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"earlymark/harness/metrics"
 	"earlymark/harness/schedule"
 	"earlymark/harness/trace"
 	"earlymark/harness/tune"
@@ -38,7 +37,7 @@ func (p *Plan) planSchedule(run *Run, declared schedule.Spec, grid tune.Grid) (e
 		if run.Kinds == nil {
 			run.search.Space.Kinds = []string{kind}
 		}
-		run.search.Measure, err = metrics.Find(p.Campaign.Params.Including(run.Tune).Decision(), run.Tune)
+		run.search.Measure, err = p.Campaign.Task.Goal(p.Campaign.Params, run.Tune)
 		return cmp.Or(err, run.search.Space.Check())
 	}
 	values := schedule.Values{}

@@ -54,8 +54,10 @@ func (b Board) Failed() bool {
 	return slices.ContainsFunc(b.Runs, func(e Entry) bool { return e.Error != "" })
 }
 
-// Measures lists the measures of the board's task.
-func (b Board) Measures() []metrics.Measure { return b.Task.Measures(b.Params) }
+// Measures lists the measures of the board's task, with the one that ranks it.
+func (b Board) Measures() []metrics.Measure {
+	return metrics.Offering(b.Task.Measures(b.Params), b.RankBy)
+}
 
 // Decide gives the decisions of an entry that has not failed.
 func (b Board) Decide(e Entry) task.Decisions {

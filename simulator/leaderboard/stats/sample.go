@@ -29,7 +29,7 @@ func (p *pool) newSample() *sample {
 		totals:   make([]metrics.ClassTotal, len(p.sizes)),
 	}
 	for label, size := range p.sizes {
-		s.totals[label].Support = size
+		s.totals[label].Support = float64(size)
 	}
 	return s
 }
@@ -123,7 +123,7 @@ func classLoader(labels []int, run Run) loader {
 			total.Right, total.Predicted = total.Support, total.Support
 		}
 		for _, cell := range cells {
-			gold, predicted, n := cell.Key[0], cell.Key[1], s.count(cell.Value)
+			gold, predicted, n := cell.Key[0], cell.Key[1], float64(s.count(cell.Value))
 			s.totals[gold].Right -= n
 			s.totals[gold].Predicted -= n
 			s.totals[predicted].Predicted += n
