@@ -143,7 +143,8 @@ func TestAnOrganisersYear(t *testing.T) {
 			t.Errorf("a table does not fit:\n%s", log)
 		}
 		y.contains(strings.Join(strings.Fields(y.shell("pdftotext -layout paper.pdf -").stdout.String()), " "),
-			"Table 1: Participation", "west 2 12 ", "Table 2: Decisions", "west 0 (unfinished)", "Table 3: Rankings")
+			"Table 1: Participation", "west 2 12 ", "Table 2: Decisions", "west 0 (unfinished)",
+			"their best F1", "Table 3: Rankings", "after 250")
 	})
 }
 

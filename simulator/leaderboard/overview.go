@@ -137,13 +137,15 @@ func (o overview) decisions() render.Table {
 	return o.byTeam("Decisions on board "+o.Name+": "+o.Size(), o.teams, o.By, collect(measures, measure))
 }
 
-// rankings orders the teams by the last of all the ranking measures that any run has reached, which
-// looks deepest and latest, unless one of them ranks the board.
+// rankings orders the teams by the last of all the ranking measures in which any run is above 0, unless
+// one of them ranks the board. Some editions give 0 at a checkpoint that was not reached.
 func (o overview) rankings(all []metrics.Measure) render.Table {
 	lines := slices.Concat(o.teams...)
 	by := o.By
 	if by.Ranking == nil {
-		by = lo.LastOr(reachedBy(lines, all), by)
+		by = lo.LastOr(filter(all, func(m metrics.Measure) bool {
+			return m.Ranking != nil && slices.ContainsFunc(lines, func(l line) bool { return valueOf(l.Values, m) > 0 })
+		}), by)
 	}
 	best := func(runs []line) float64 {
 		return lo.MaxBy(collect(runs, func(l line) float64 { return valueOf(l.Values, by) }), by.Better)
@@ -174,7 +176,7 @@ func (o overview) byTeam(title string, teams [][]line, by metrics.Measure, measu
 		}
 	}
 	t := tabulate(title, lines, append(keys, measures...)...)
-	t.Keys, t.Fixed, t.Legend, t.Notes = len(keys), true, "column", o.notes(lines)
+	t.Keys, t.Fixed, t.Ruled, t.Legend, t.Notes = len(keys), true, true, "column", o.notes(lines)
 	if len(teams) > 1 {
 		t.Notes = slices.Insert(t.Notes, 0, "Teams are in the order of their best "+by.Title+".")
 	}
@@ -184,7 +186,7 @@ func (o overview) byTeam(title string, teams [][]line, by metrics.Measure, measu
 // onPages divides a table between teams where it is too long for a sheet of paper, whose lower
 // edge would otherwise cut it off.
 func (o overview) onPages(t render.Table) (parts []render.Table) {
-	const rowsOnAPage = 35
+	const rowsOnAPage = 30
 	if o.medium != render.Paper {
 		return []render.Table{t}
 	}

@@ -65,7 +65,7 @@ func TestALongOverviewBreaksBetweenTeams(t *testing.T) {
 		runs = append(runs, teamRun(fmt.Sprintf("t%02d", i/4), i%4, 1))
 	}
 	got, _ := overviewOf(t, Layout{Format: render.LaTeX, Tables: []string{"decisions"}}, runs...)
-	holdsAll(t, got, `\midrule t00 & 0`, `\midrule t08 & 0`, `\midrule t16 & 0`, "(continued)")
+	holdsAll(t, got, `\midrule t00 & 0`, `\midrule[\cmidrulewidth] t01 & 0`, `\midrule t07 & 0`, `\midrule t14 & 0`, "(continued)")
 	if rows := strings.Count(got, `\\`); rows != 80+3 {
 		t.Errorf("got %d rows with the headings", rows)
 	}

@@ -35,7 +35,11 @@ func latex(out *bytes.Buffer, t Table) {
 	}
 	line(t.across(func(c Column) string { return escapeLaTeX(c.Heading) }))
 	out.WriteString("\\midrule\n")
+	follows := func(row int) bool { return t.Ruled && row < t.Len() && t.Columns[0].Cells[row].Text == "" }
 	for row := range t.Len() {
+		if row > 0 && !follows(row) && (follows(row-1) || follows(row+1)) {
+			out.WriteString("\\midrule[\\cmidrulewidth]\n")
+		}
 		line(t.across(func(c Column) string {
 			text := escapeLaTeX(c.Cells[row].String())
 			return either(c.Cells[row].Best, `\textbf{`+text+"}", text)

@@ -15,6 +15,8 @@ type Table struct {
 	Keys int
 	// Fixed says that the rows make no sense in another order, so that a page does not sort them.
 	Fixed bool
+	// Ruled says that a row whose first cell is empty belongs with the one above. On paper, lines set such groups apart.
+	Ruled bool
 	// Legend, if set, asks for a note on the arrows and on the mark of the best of each "column", or
 	// of whatever it says.
 	Legend string
