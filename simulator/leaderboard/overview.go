@@ -153,7 +153,15 @@ func (o overview) rankings(all []metrics.Measure) render.Table {
 	teams := slices.SortedStableFunc(slices.Values(o.teams), func(x, y []line) int {
 		return lo.If(by.Better(best(x), best(y)), -1).ElseIf(by.Better(best(y), best(x)), 1).Else(0)
 	})
-	return o.byTeam("Rankings by score on board "+o.Name+", after so many posts", teams, by, collect(reachedBy(lines, o.Measures), checkpointColumn))
+	columns := collect(reachedBy(lines, o.Measures), checkpointColumn)
+	t := o.byTeam("Rankings by score on board "+o.Name+", after so many posts", teams, by, columns)
+	if o.medium == render.Paper && len(columns) > 6 { // the headings would shrink it to small print
+		for i, c := range t.Columns {
+			t.Columns[i].Heading = cmp.Or(c.Short, c.Heading)
+		}
+		t.Notes = slices.Insert(t.Notes, 0, "N stands for NDCG.")
+	}
+	return t
 }
 
 // byTeam has a row for each run. People read a team's name once, on its first row.
