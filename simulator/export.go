@@ -62,7 +62,7 @@ func Export(w io.Writer, how Exporting) error {
 	}
 	out := bufio.NewWriterSize(w, 64<<10)
 	if lines {
-		return store.Unwritten(cmp.Or(submission.WriteHistories(out, named.IDs, t, decided.Alerts), out.Flush()))
+		return store.Unwritten(cmp.Or(submission.WriteHistories(out, named.IDs, t, decided.Alerts, decided.Names()), out.Flush()))
 	}
 	return store.Unwritten(cmp.Or(b.Task.Write(out, separator, named.IDs, t, decided), out.Flush()))
 }

@@ -110,6 +110,9 @@ func Score(how Scoring, paths ...string) (*Results, error) {
 	if how.Schedule != nil && !b.Task.Rounds {
 		return nil, errors.New("--schedule is for early detection, and a classifier has none; leave it out")
 	}
+	if how.Schedule != nil && b.Task.ScorePerClass {
+		return nil, errors.New("--schedule needs scores, and a log of classes has only decisions; leave it out")
+	}
 	if how.RankBy != "" {
 		by, err := metrics.Find(metrics.Offering(b.Measures(), how.RankBy), how.RankBy)
 		if err != nil {
@@ -188,7 +191,7 @@ func (r *Results) noteGaps(b result.Board, unsent []string) {
 		}
 		if !b.Task.ScorePerClass && e.Trace.ScoresAfter(e.Trace.Rounds) == nil {
 			unranked = append(unranked, e.Name)
-		} else if unscored != nil {
+		} else if unscored != nil && !b.Task.ScorePerClass {
 			r.notef("%s: has no score for %s; they come last in its rankings", e.Origin, textfile.Some(unscored))
 		}
 		if foreign := submission.Foreign(e.Trace.Classes, b.Truth); len(foreign) > 0 {

@@ -39,6 +39,9 @@ func Tune(ctx context.Context, how Scoring, log string, space tune.Space, gridFi
 	if err != nil {
 		return nil, err
 	}
+	if b.Task.ScorePerClass {
+		return nil, fmt.Errorf("a log of the task %s has no scores to tune on", b.Task)
+	}
 	search := tune.Search{Labels: b.Truth.Labels, Space: space}
 	if search.Measure, err = b.Task.Goal(b.Params, cmp.Or(how.RankBy, b.RankBy)); err != nil {
 		return nil, fmt.Errorf("the metric must be a measure of decisions: %w", err)

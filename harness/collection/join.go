@@ -77,7 +77,7 @@ func (l *loader) checkChunks(parts []part) error {
 }
 
 func (l *loader) folderLabel(p part) string {
-	if l.Labels.Classify {
+	if l.Labels.Classify || l.Labels.Named {
 		return ""
 	}
 	return p.file.label

@@ -24,6 +24,8 @@ const (
 type Labels struct {
 	// Classify allows any labels, where early detection has 0 and 1.
 	Classify bool
+	// Named allows any labels on histories.
+	Named bool
 	// Column is the heading, or the number from 1, of the labels' column; empty for the usual one.
 	Column string
 	// Columns are any others that the user gave for a file of ids and labels.
@@ -40,13 +42,13 @@ func withLabel(columns table.Columns, label string) table.Columns {
 	return all
 }
 
-// clean returns a label in its stored spelling. The message leaves out the value where a post
+// Clean returns a label in its stored spelling. The message leaves out the value where a post
 // might have slipped into it.
-func (l Labels) clean(label string) (string, error) {
+func (l Labels) Clean(label string) (string, error) {
 	if label == "" {
 		return "", errors.New("the label is missing")
 	}
-	if l.Classify {
+	if l.Classify || l.Named {
 		if n, ok := table.Whole(label); ok {
 			return fmt.Sprint(n), nil
 		}
@@ -60,7 +62,7 @@ func (l Labels) clean(label string) (string, error) {
 	}
 	n, ok := table.Binary(label)
 	if !ok {
-		return "", errors.New("the label must be 0 or 1 (for other labels, the task is \"classify\")")
+		return "", errors.New("the label must be 0 or 1 (for other labels, the task is \"classify\" or \"early-classes\")")
 	}
 	return Binary()[n], nil
 }
@@ -69,7 +71,7 @@ func (l Labels) clean(label string) (string, error) {
 // spelling that sorts first.
 func (l Labels) truth(labels map[string]string) (Truth, error) {
 	truth := Truth{IDs: slices.Sorted(maps.Keys(labels)), Classes: Binary()}
-	if l.Classify {
+	if l.Classify || l.Named {
 		spelling := map[string]string{}
 		for _, label := range labels {
 			if known, ok := spelling[strings.ToLower(label)]; !ok || label < known {

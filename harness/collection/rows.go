@@ -145,7 +145,7 @@ func (p *part) admit(r row, nth int, how Labels) error {
 	case r.label == "" || r.label == p.label:
 		return nil
 	}
-	label, err := how.clean(r.label)
+	label, err := how.Clean(r.label)
 	if err == nil && p.label != "" && p.label != label {
 		err = fmt.Errorf("subject %s has another label on an earlier post; label subjects, not posts", textfile.Quote(r.subject))
 	}

@@ -80,7 +80,7 @@ func readLabels(t *table.Table, how Labels) (map[string]string, error) {
 		id, label, err := read()
 		if err == nil {
 			hasDigit := strings.ContainsAny(id+label, "0123456789")
-			label, err = how.clean(label)
+			label, err = how.Clean(label)
 			// A row of two words without a digit, above all data, is a title.
 			if err != nil && t.Header == nil && !how.Classify && !hasDigit && len(labels) == 0 && titles < 3 {
 				titles++

@@ -35,7 +35,10 @@ var All = slices.Concat(
 	[]Edition{
 		mentalRiskES("mentalriskes-2023-task1a", task.Early, 0.0411),
 		mentalRiskES("mentalriskes-2023-task2a", task.Early, 0.0326),
+		mentalRiskES("mentalriskes-2023-task2c", task.EarlyClasses, 0.0326),
 		mentalRiskES("mentalriskes-2023-task3a", task.Early, 0.0308),
+		mentalRiskES("mentalriskes-2024-task1", task.EarlyClasses, 0.0314),
+		mentalRiskES("mentalriskes-2024-task2", task.EarlyClasses, 0.0314),
 		mentalRiskES("mentalriskes-2024-task3", task.Early, 0.0199),
 		{Name: "trac", Task: task.Classify, RankBy: "weighted_f1", params: metrics.Official()},
 	},
@@ -62,7 +65,7 @@ func served(checkpoints []int, unreached metrics.Unreached, inferred string, nam
 func mentalRiskES(name string, kind task.Task, p float64) Edition {
 	return Edition{
 		Name: name, Task: kind, RankBy: "erde30", Inferred: "The order, which is from participants' papers.",
-		params: metrics.Params{O: []int{5, 30}, P: p, Checkpoints: []int{}},
+		params: metrics.Params{O: []int{5, 30}, P: p, Checkpoints: []int{}, ByClass: true},
 	}
 }
 

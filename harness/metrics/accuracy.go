@@ -2,7 +2,7 @@ package metrics
 
 var accuracy = Measure{
 	Name: "accuracy", Title: "Accuracy",
-	Definition: "The share of texts given their gold label.",
+	Definition: "The share of texts or subjects given their gold label.",
 	Source:     "scikit-learn's accuracy_score",
 	Class:      Accuracy,
 }

@@ -59,6 +59,11 @@ func (p Params) Early() []Measure {
 	if p.Chunks {
 		list = list[:slices.IndexFunc(list, func(m Measure) bool { return m.Name == latency.Name })]
 	}
+	if p.ByClass {
+		for _, m := range slices.Backward(OfClasses()) {
+			list = slices.Insert(list, 0, ofAlerts(m))
+		}
+	}
 	for _, round := range p.Checkpoints {
 		list = append(list, precisionAt(10, round), ndcgAt(10, round), ndcgAt(100, round))
 	}

@@ -21,6 +21,8 @@ type Params struct {
 	Unreached Unreached `json:"unreached,omitempty"`
 	// Chunks says that posts were released in ten chunks, when there was no latency, speed or Flatency.
 	Chunks bool `json:"chunks,omitempty"`
+	// ByClass says that the measures of classes come first, as in MentalRiskES.
+	ByClass bool `json:"by_class,omitempty"`
 	// Edition names the rules that these settings started from. It is empty for the default ones.
 	Edition string `json:"edition,omitempty"`
 }

@@ -50,7 +50,12 @@ const (
 	Early Task = "early"
 	// Classify is one round of single texts, with a score for each class; the highest wins.
 	Classify Task = "classify"
+	// EarlyClasses is early detection with several classes: many rounds, with a score for each class.
+	EarlyClasses Task = "early-classes"
 )
+
+// ScorePerClass reports whether a post needs a score for each class, and not just one.
+func (t Task) ScorePerClass() bool { return t == Classify || t == EarlyClasses }
 
 // Config is what the campaign asks of the plugin.
 type Config struct {
@@ -81,7 +86,8 @@ type Description struct {
 	// ValidationShare asks that this share of the training subjects, such as 0.1, come as
 	// [Training.Validation] instead.
 	ValidationShare float64
-	// Schedule turns scores into alerts unless the run overrides or tunes it.
+	// Schedule turns scores into alerts unless the run overrides or tunes it. For EarlyClasses, only
+	// the kind "plugin" counts.
 	Schedule Schedule
 	// Grid lists, by schedule parameter, the values that tuning tries. What it leaves out is derived
 	// from the scores.
@@ -107,7 +113,7 @@ type Setup struct {
 	Config
 	// Seed is the source of all randomness: the same seed must give the same scores.
 	Seed int64
-	// Classes names the labels. For early detection they are "0" and "1".
+	// Classes names the labels. For Early they are "0" and "1".
 	Classes []string
 	// ModelDir is writable in training and read-only in replay; empty if nothing was trained.
 	ModelDir string
@@ -123,9 +129,9 @@ type Setup struct {
 	Threads int
 }
 
-// Width is how many scores each post needs: one for Early, one for each class for Classify.
+// Width is how many scores each post needs: one for Early, and else one for each class.
 func (s Setup) Width() int {
-	if s.Task == Classify {
+	if s.Task.ScorePerClass() {
 		return len(s.Classes)
 	}
 	return 1

@@ -50,8 +50,8 @@ type Message struct {
 
 // An Answer is a plugin's reply to a round, in the order of its posts.
 type Answer struct {
-	// Scores has one finite number for each post or, for Classify, one for each class of the first
-	// post, then those of the second, and so on.
+	// Scores has one finite number for each post or, with [Task.ScorePerClass], one for each class
+	// of the first post, then those of the second, and so on.
 	Scores []float64
 	// Alerts, if not nil, says for each post whether the plugin itself would alert now.
 	Alerts []bool

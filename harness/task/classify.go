@@ -30,11 +30,15 @@ var Classify = Task{&Kind{
 	Separator: ',',
 }}
 
-// highestScore matches the run's classes with the known ones in any letter case.
 func highestScore(t *trace.Trace, _ *schedule.Schedule, known []string) Decisions {
-	d := Decisions{Predicted: t.Predictions(), Classes: slices.Clone(known)}
-	index := make([]int, len(t.Classes))
-	for i, name := range t.Classes {
+	return among(known, t.Classes, t.Predictions())
+}
+
+// among matches a run's own classes with the known ones in any letter case.
+func among(known, own []string, predicted []int) Decisions {
+	d := Decisions{Predicted: predicted, Classes: slices.Clone(known)}
+	index := make([]int, len(own))
+	for i, name := range own {
 		index[i] = slices.IndexFunc(d.Classes, func(class string) bool { return strings.EqualFold(class, name) })
 		if index[i] < 0 {
 			index[i], d.Classes = len(d.Classes), append(d.Classes, name)

@@ -19,7 +19,7 @@ import (
 )
 
 // All lists the tasks. The first is the default.
-var All = []Task{Early, Classify}
+var All = []Task{Early, Classify, EarlyClasses}
 
 // A Task is one of [All]. It is stored, printed and told to plugins as its name.
 type Task struct{ *Kind }
@@ -40,6 +40,10 @@ type Kind struct {
 	CheckTruth func(collection.Truth) error
 	// ScorePerClass says that a post gets a score for each class, and not just one.
 	ScorePerClass bool
+	// Negative finds the class that is not at risk, where an alert names one of the others. It is nil elsewhere.
+	Negative func(classes []string) int
+	// Schedule, if set, takes the place of any that a plugin declares for its scores, since those are not what it reads.
+	Schedule *schedule.Spec
 	// Decide turns a run's answers into decisions about the known classes. The schedule is nil where
 	// the run decides for itself.
 	Decide func(t *trace.Trace, s *schedule.Schedule, known []string) Decisions
@@ -65,6 +69,14 @@ type Decisions struct {
 	Classes []string
 }
 
+// Names gives each subject's class by name, or nil where there are none.
+func (d Decisions) Names() (names []string) {
+	for _, class := range d.Predicted {
+		names = append(names, d.Classes[class])
+	}
+	return names
+}
+
 // Find picks a task by its name, in any letter case.
 func Find(name string) (Task, error) {
 	for _, t := range All {
@@ -83,10 +95,10 @@ func Names() (names []string) {
 	return names
 }
 
-// Measures lists the measures of all tasks, each once.
+// Measures lists the measures of all tasks, each once, with AUC at one checkpoint.
 func Measures(params metrics.Params) (all []metrics.Measure) {
 	for _, t := range All {
-		for _, m := range t.Measures(params) {
+		for _, m := range metrics.Offering(t.Measures(params), "auc/100") {
 			if _, err := metrics.Find(all, m.Name); err != nil {
 				all = append(all, m)
 			}

@@ -26,7 +26,9 @@ type Search struct {
 	Trace  *trace.Trace
 	Labels []int
 	Space  Space
-	// Measure is the decision measure to optimise.
+	// Totals sums up the classes that some alerts give, for measures of classes. Several goroutines call it.
+	Totals func(alerts []int) []metrics.ClassTotal
+	// Measure is the one to optimise, of decisions or of classes.
 	Measure metrics.Measure
 	// Visit, if set, is given each schedule in the grid's order with the values of Report. It must
 	// keep neither.
@@ -141,7 +143,11 @@ func (s Search) score(ctx context.Context, x *index, base schedule.Schedule, axe
 				for i, t := range trials {
 					outcomes := metrics.Tally(s.Labels, t.alerts)
 					for j, m := range measures {
-						values[(from+i)*len(measures)+j] = m.Decision(outcomes)
+						if value := &values[(from+i)*len(measures)+j]; m.Class != nil {
+							*value = m.Class(s.Totals(t.alerts))
+						} else {
+							*value = m.Decision(outcomes)
+						}
 					}
 				}
 			}

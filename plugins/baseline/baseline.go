@@ -32,7 +32,7 @@ type options struct {
 type model struct {
 	// version changes whenever a score does.
 	version  string
-	classify bool    // it does that task too
+	classify bool    // it can score each class too
 	c        float64 // the default of the option, or 0 for the usual one
 	schedule sdk.Schedule
 	grid     map[string][]float64
@@ -73,7 +73,7 @@ func choose(config sdk.Config) (model, options, error) {
 	case !ok:
 		names := strings.Join(slices.Sorted(maps.Keys(models)), ", ")
 		return m, o, fmt.Errorf(`option "model" is %q; choose one of: %s`, o.Model, names)
-	case config.Task == sdk.Classify && !m.classify:
+	case config.Task.ScorePerClass() && !m.classify:
 		return m, o, fmt.Errorf("model %q only does early detection; to classify, choose bow, majority or random", o.Model)
 	case len(o.Words) > 0 && config.Options["model"] == nil:
 		return m, o, fmt.Errorf(`option "words" means nothing to %s; add model = "keywords"`, o.Model)

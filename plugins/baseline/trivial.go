@@ -52,7 +52,7 @@ var majority = model{
 		if err != nil {
 			return nil, err
 		}
-		if setup.Task != sdk.Classify {
+		if !setup.Task.ScorePerClass() {
 			shares = shares[1:]
 		}
 		return repeat(shares...), nil

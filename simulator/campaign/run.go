@@ -203,6 +203,8 @@ func (c *Campaign) checkSystem(run Run) error {
 		return errors.New("horizon and train_posts are for early detection; remove them")
 	case run.Undersample > 0 && !c.Task.Rounds:
 		return errors.New("undersample is for early detection; remove it")
+	case (run.Undersample > 0 || run.Combine != nil) && c.Task.Negative != nil:
+		return fmt.Errorf("the task %s has neither undersample nor combine; remove it", c.Task)
 	}
 	return nil
 }

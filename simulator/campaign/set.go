@@ -61,6 +61,8 @@ func (c *Campaign) Test(name string) (int, error) {
 func (c *Campaign) CheckRounds() error {
 	if !c.Task.Rounds {
 		return c.Errorf("the eRisk protocol is for early detection; a classifier's labels are handed in as a file (see export and score)")
+	} else if c.Task.ScorePerClass {
+		return c.Errorf("the eRisk protocol has no alerts that name a class; those are handed in as a file (see export and score)")
 	}
 	return nil
 }
@@ -99,7 +101,7 @@ func (c *Campaign) readSet(s *section, kind string, set *Set) {
 	case generate == nil && (len(set.Source.Posts) == 0 || slices.Contains(set.Source.Posts, "")):
 		s.failf("posts is missing: a file, a folder, or a list of either")
 	case generate == nil:
-	case set.Source.Posts != nil || set.Source.Truth != "" || set.Source.Skip != nil || !c.Task.Rounds:
+	case set.Source.Posts != nil || set.Source.Truth != "" || set.Source.Skip != nil || c.Task.ScorePerClass:
 		s.failf("synth makes the posts and labels of an early-detection set, and goes with no key but name")
 	default:
 		o := synth.Usual()

@@ -66,7 +66,7 @@ func (cmd *command) checkPlugin() action {
 	var launch host.Launch
 	flags := cmd.Flags()
 	flags.SetInterspersed(false) // the command's own flags are not ours
-	kind := flags.String("task", "", "early or classify (default: early, unless the plugin refuses it)")
+	kind := flags.String("task", "", "early, classify or early-classes (default: early, unless the plugin refuses it)")
 	options := flags.StringArray("option", nil, "an option for the plugin as `NAME=VALUE`; may be repeated")
 	flags.StringArrayVar(&launch.Env, "env", nil, "pass on the variable of this `NAME`; may be repeated")
 	flags.StringVar(&launch.Dir, "dir", "", "the plugin's own `folder`, where it starts")

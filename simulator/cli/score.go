@@ -21,7 +21,8 @@ import (
 func (cmd *command) score() action {
 	cmd.Long = cmd.Short + ". A run is named after its file, less the extension; in a name like\nTEAM#2, TEAM is its team.\n\n" +
 		"A decision log is a table with the columns subject, round (from 1), decision (0 or 1) and,\n" +
-		"optionally, score. For --task classify, a file has the columns id and label."
+		"optionally, score. For --task classify, a file has the columns id and label.\n" +
+		"For --task early-classes, the decision is a class."
 	cmd.Example = "  earlymark score --truth truth.txt runs/*.tsv\n" +
 		"  earlymark score --truth truth.txt --schedule \"exponential min=1 max=3 c=8\" scores.tsv\n" +
 		"  earlymark score --task classify --truth gold.csv team1.csv team2.csv"

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/samber/lo"
+
 	"earlymark/harness/metrics"
 	"earlymark/simulator/leaderboard/stats"
 )
@@ -17,15 +19,19 @@ func (b *Board) Resampled() []metrics.Measure {
 	return filter(b.Measures, func(m metrics.Measure) bool { return m.Ranking == nil || m.Name == b.By.Name })
 }
 
-func (b *Board) study() stats.Study {
-	return stats.Study{
-		Classify: !b.Task.Rounds, Labels: b.Truth.Labels, Classes: len(b.Truth.Classes),
-		NegativeWeight: b.negativeWeight(), Seed: b.Seed,
+// study is the test set as a measure sees it: by class, or as subjects at risk and others.
+func (b *Board) study(m metrics.Measure) stats.Study {
+	if m.Class != nil {
+		return stats.Study{Classify: true, Labels: b.Truth.Labels, Classes: len(b.Truth.Classes), Seed: b.Seed}
 	}
+	return stats.Study{Labels: b.AtRisk(), Classes: 2, NegativeWeight: b.negativeWeight(), Seed: b.Seed}
 }
 
 // replicate is what the bootstrap needs of a run under one seed.
-func (b *Board) replicate(r Row) stats.Run {
+func (b *Board) replicate(study stats.Study, r Row) stats.Run {
+	if study.Classify {
+		return stats.Run{Answers: r.Predicted}
+	}
 	run := stats.Run{Answers: r.Answers, Rounds: r.Trace.Rounds, Scores: b.scoresAfter(r, b.By.Checkpoint)}
 	run.Blank = b.blankAfter(r, b.By.Checkpoint)
 	if b.pastDeadline(run.Rounds) {
@@ -37,17 +43,33 @@ func (b *Board) replicate(r Row) stats.Run {
 // resample gives the runs their intervals and rank stability. It returns each row's draws of the
 // measure that ranks.
 func (b *Board) resample() [][]float64 {
-	const batch = 64 // runs whose draws of all measures are in memory at once
 	if len(b.Rows) == 0 {
 		return nil
 	}
-	study, measures := b.study(), b.Resampled()
+	for i := range b.Rows {
+		b.Rows[i].Intervals = map[string]stats.Interval{}
+	}
 	var ranking [][]float64
+	for _, measures := range lo.PartitionBy(b.Resampled(), func(m metrics.Measure) bool { return m.Class != nil }) {
+		ranking = append(ranking, b.bootstrap(measures)...)
+	}
+	for i, shares := range stats.Stability(ranking, b.By) {
+		b.Rows[i].Stability = shares
+	}
+	b.Draws = stats.Draws
+	return ranking
+}
+
+// bootstrap resamples measures that share a study. It returns draws only if one of them ranks.
+func (b *Board) bootstrap(measures []metrics.Measure) (ranking [][]float64) {
+	const batch = 64 // runs whose draws of all measures are in memory at once
+	study := b.study(measures[0])
 	for rows := range slices.Chunk(b.Rows, batch) {
-		entrants := collect(rows, func(r Row) stats.Entrant { return collect(r.Replicates, b.replicate) })
-		for _, draws := range study.Bootstrap(entrants, measures) {
-			r := &b.Rows[len(ranking)]
-			r.Intervals = map[string]stats.Interval{}
+		entrants := collect(rows, func(r Row) stats.Entrant {
+			return collect(r.Replicates, func(r Row) stats.Run { return b.replicate(study, r) })
+		})
+		for row, draws := range study.Bootstrap(entrants, measures) {
+			r := &rows[row]
 			for i, m := range measures {
 				if value := r.Values[m.Name]; !math.IsNaN(value) {
 					r.Intervals[m.Name] = study.Interval(value, draws[i])
@@ -58,10 +80,6 @@ func (b *Board) resample() [][]float64 {
 			}
 		}
 	}
-	for i, shares := range stats.Stability(ranking, b.By) {
-		b.Rows[i].Stability = shares
-	}
-	b.Draws = stats.Draws
 	return ranking
 }
 
@@ -71,7 +89,7 @@ func (b *Board) test(draws [][]float64) {
 	if tested > MostTested {
 		return
 	}
-	study := b.study()
+	study := b.study(b.By)
 	for i, x := range b.Rows {
 		b.Rows[i].RankRange = [2]int{1, len(b.Rows)}
 		for j := i + 1; j < tested; j++ {

@@ -63,7 +63,7 @@ func Compare(stored result.Board, nameA, nameB string, opt Options) (*Comparison
 	c.Interval, c.P = stats.Interval{math.NaN(), math.NaN()}, math.NaN()
 	if !math.IsNaN(c.Difference) {
 		draws := b.resample()
-		difference := b.study().Subtract(c.Difference, draws[0], draws[1])
+		difference := b.study(b.By).Subtract(c.Difference, draws[0], draws[1])
 		c.Interval, c.P = difference.Interval(), difference.P()
 	}
 	c.A, c.B = b.Rows[0], b.Rows[1]
@@ -76,11 +76,14 @@ func (c *Comparison) findDisagreements() {
 	kinds := map[[2]bool]string{{true, false}: "only A", {false, true}: "only B", {true, true}: "both", {false, false}: "neither"}
 	for subject, label := range c.Board.Truth.Labels {
 		x, y := c.A.Answers[subject], c.B.Answers[subject]
-		if !c.Board.Task.ScorePerClass {
+		if c.Board.Task.Rounds {
 			apart[subject] = lo.Ternary(x > 0 && y > 0, max(x-y, y-x), 0)
 			x, y = min(x, 1), min(y, 1) // an alert in any round gives the label 1
 		}
-		if !strings.EqualFold(answer(c.A, subject).Text, answer(c.B, subject).Text) {
+		if c.Board.Task.ScorePerClass {
+			x, y = c.A.Predicted[subject], c.B.Predicted[subject]
+		}
+		if !strings.EqualFold(c.answer(c.A, subject).Text, c.answer(c.B, subject).Text) {
 			c.Disagreements = append(c.Disagreements, Disagreement{subject, kinds[[2]bool{x == label, y == label}]})
 		}
 	}
@@ -122,19 +125,22 @@ func (c *Comparison) document() render.Object {
 	disagreements := collect(c.Disagreements, func(d Disagreement) render.Object {
 		gold := b.Truth.Labels[d.Subject]
 		label := lo.Ternary[any](b.Task.ScorePerClass, b.Truth.Classes[gold], gold)
-		x, y := answer(c.A, d.Subject), answer(c.B, d.Subject)
+		x, y := c.answer(c.A, d.Subject), c.answer(c.B, d.Subject)
 		return render.Members("subject", b.Truth.IDs[d.Subject], "label", label, "a", x.Data(), "b", y.Data())
 	})
 	return render.Members("metric", b.By.Name, "difference", c.Difference, "interval", interval, "p", c.P, "significant", c.Significant(),
 		"board", b.Name, "a", side(c.A), "b", side(c.B), "disagreements", disagreements)
 }
 
-// answer is a class, or the round of an alert.
-func answer(r Row, subject int) render.Cell {
-	if r.Classes != nil {
-		return render.Text(r.Classes[r.Answers[subject]])
+// answer is a class, the round of an alert, or both.
+func (c *Comparison) answer(r Row, subject int) render.Cell {
+	switch {
+	case r.Classes == nil:
+		return known(r.Answers[subject])
+	case c.Board.Task.Rounds && r.Answers[subject] > 0:
+		return render.Text(fmt.Sprint(r.Classes[r.Predicted[subject]], " at ", r.Answers[subject]))
 	}
-	return known(r.Answers[subject])
+	return render.Text(r.Classes[r.Predicted[subject]])
 }
 
 func (c *Comparison) verdict() render.Table {
@@ -181,7 +187,7 @@ func (c *Comparison) disagreements(all bool) render.Table {
 		counts[d.Right]++
 		if counts[d.Right] <= few || all {
 			t.Add(render.Text(truth.IDs[d.Subject]), render.Text(truth.Classes[truth.Labels[d.Subject]]),
-				answer(c.A, d.Subject), answer(c.B, d.Subject), render.Text(d.Right))
+				c.answer(c.A, d.Subject), c.answer(c.B, d.Subject), render.Text(d.Right))
 		}
 	}
 	t.Keys, t.Notes = 1, []string{fmt.Sprintf("Only A is right on %d of them, only B on %d.", counts["only A"], counts["only B"])}

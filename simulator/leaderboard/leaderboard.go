@@ -65,6 +65,8 @@ type Row struct {
 	// Answers holds for each subject the round of the alert, or 0; for classification, an index
 	// into Classes.
 	Answers []int
+	// Predicted holds each subject's class, as an index into Classes. It is nil with one score a post.
+	Predicted []int
 	// Classes are the truth's, followed by any that only this run gives. They index Confusion.
 	Classes   []string
 	Confusion metrics.Confusion

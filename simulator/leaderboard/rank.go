@@ -87,10 +87,10 @@ func withRules(stored result.Board, opt Options) (*Board, error) {
 		return nil, fmt.Errorf("%s looks at a round after the deadline; rank by another measure", b.By.Name)
 	}
 	if opt.Prevalence != 0 {
-		if b.By.Ranking != nil {
+		if b.By.Decision == nil {
 			return nil, fmt.Errorf("%s cannot be weighed to another prevalence; rank by a measure of decisions", b.By.Name)
 		}
-		b.Measures = filter(b.Measures, func(m metrics.Measure) bool { return m.Ranking == nil })
+		b.Measures = filter(b.Measures, func(m metrics.Measure) bool { return m.Decision != nil })
 	}
 	return b, b.checkPublished()
 }

@@ -71,9 +71,13 @@ func (b *Board) scoreSeed(run result.Entry) Row {
 		return row
 	}
 	decisions := b.Decide(run)
+	if b.options.Deadline > 0 {
+		inTime := collect(decisions.Alerts, func(round int) int { return lo.Ternary(b.pastDeadline(round), 0, round) })
+		decisions = b.Task.Alerting(run.Trace, inTime, b.Truth.Classes)
+	}
 	if b.Task.ScorePerClass {
-		row.Answers, row.Classes = decisions.Predicted, decisions.Classes
-		row.Confusion = metrics.Confuse(b.Truth.Labels, row.Answers, len(row.Classes))
+		row.Answers, row.Predicted, row.Classes = decisions.Predicted, decisions.Predicted, decisions.Classes
+		row.Confusion = metrics.Confuse(b.Truth.Labels, row.Predicted, len(row.Classes))
 		totals := row.Confusion.Totals()
 		for _, m := range filter(b.Measures, func(m metrics.Measure) bool { return m.Class != nil }) {
 			row.Values[m.Name] = m.Class(totals)
@@ -85,14 +89,14 @@ func (b *Board) scoreSeed(run result.Entry) Row {
 		}
 	}
 	if b.Task.Rounds {
-		row.Answers = collect(decisions.Alerts, func(round int) int { return lo.Ternary(b.pastDeadline(round), 0, round) })
+		row.Answers = decisions.Alerts
 		b.scoreAlerts(row)
 	}
 	return row
 }
 
 func (b *Board) scoreAlerts(row Row) {
-	outcomes := metrics.Tally(b.Truth.Labels, row.Answers)
+	outcomes := metrics.Tally(b.AtRisk(), row.Answers)
 	outcomes.NegativeWeight = b.negativeWeight()
 	for checkpoint, measures := range lo.GroupBy(b.Measures, func(m metrics.Measure) int { return m.Checkpoint }) {
 		var ranking metrics.Ranking
@@ -132,8 +136,11 @@ func (b *Board) blankAfter(row Row, checkpoint int) bool {
 		row.Trace.Head().ScoresAfter(row.Trace.Head().Rounds) != nil
 }
 
+// AtRisk is 1 for each subject who should get an alert, and else 0, on a board of early detection.
+func (b *Board) AtRisk() []int { return b.Task.AtRisk(b.Truth) }
+
 // Positives is the number of subjects at risk, on a board of early detection.
-func (b *Board) Positives() int { return lo.Sum(b.Truth.Labels) }
+func (b *Board) Positives() int { return lo.Sum(b.AtRisk()) }
 
 // negativeWeight gives the positives the share that was asked for. It is 0 if none was.
 func (b *Board) negativeWeight() float64 {

@@ -13,6 +13,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"earlymark/harness/collection"
 	"earlymark/harness/host"
 	"earlymark/harness/schedule"
 	"earlymark/harness/sdk"
@@ -78,6 +79,11 @@ func (p *Plan) prepare(ctx context.Context, run *Run) error {
 	}
 	if run.Classes == nil {
 		return errors.New("nothing names the classes; add a [train] set, or classes = […] to the campaign")
+	}
+	if task := p.Campaign.Task; task.Negative != nil {
+		if err := task.CheckTruth(collection.Truth{Classes: run.Classes}); err != nil {
+			return err
+		}
 	}
 	outside := len(run.Command) > 0
 	pl.launch = host.Launch{

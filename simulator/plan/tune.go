@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"earlymark/harness/collection"
 	"earlymark/harness/schedule"
 	"earlymark/harness/trace"
 	"earlymark/harness/tune"
@@ -21,6 +22,9 @@ import (
 func (p *Plan) planSchedule(run *Run, declared schedule.Spec, grid tune.Grid) (err error) {
 	if !p.Campaign.Task.Rounds {
 		return nil
+	}
+	if usual := p.Campaign.Task.Schedule; usual != nil && !strings.EqualFold(declared.Kind, "plugin") {
+		declared, grid = *usual, nil
 	}
 	var tuned *result.Tuning
 	if m := run.manifest; m != nil && m.Schedule != nil {
@@ -53,7 +57,11 @@ func (p *Plan) planSchedule(run *Run, declared schedule.Spec, grid tune.Grid) (e
 }
 
 func (run *Run) searchInputs(set *Set) Inputs {
-	return Inputs{"space": fmt.Sprint(run.search.Space), "measure": run.search.Measure.Name, "labels": store.Key(set.Truth().Labels)}
+	inputs := Inputs{"space": fmt.Sprint(run.search.Space), "measure": run.search.Measure.Name, "labels": store.Key(set.Truth().Labels)}
+	if !slices.Equal(set.Classes, collection.Binary()) { // the labels are only indexes
+		inputs["classes"] = store.Key(set.Classes)
+	}
+	return inputs
 }
 
 // tune finds the run's best schedule on its scores for a set.
@@ -61,7 +69,7 @@ func (p *Plan) tune(run *Run, s *split, scores *Step, set *Set) *Step {
 	return p.add(run, s, &Step{
 		Name: "tuning", Inputs: run.searchInputs(set), Needs: []*Step{scores},
 		Do: func(ctx context.Context, job Job) (Output, error) {
-			found, err := run.best(ctx, job.Needs[0].Trace, set.Truth().Labels)
+			found, err := p.best(ctx, run, job.Needs[0].Trace, set.Truth())
 			if err != nil {
 				return Output{}, err
 			}
@@ -87,11 +95,13 @@ func (p *Plan) tuneApart(run *Run, s *split, scores *Step, parts []part) *Step {
 			out.Trace, out.TraceKey = new(*scored), ""
 			out.Trace.Subjects = slices.Clone(scored.Subjects)
 			for _, part := range parts {
-				found, err := run.best(ctx, scored.Pick(part.rest), pick(s.held.Truth().Labels, part.rest))
+				rest := s.held.Truth()
+				rest.IDs, rest.Labels = pick(rest.IDs, part.rest), pick(rest.Labels, part.rest)
+				found, err := p.best(ctx, run, scored.Pick(part.rest), rest)
 				if err != nil {
 					return Output{}, err
 				}
-				alerts := found.Best.Alerts(scored)
+				alerts := p.Campaign.Task.Decide(scored, &found.Best, nil).Alerts
 				for _, i := range part.held {
 					out.Trace.Subjects[i].Alert = alerts[i]
 				}
@@ -102,13 +112,11 @@ func (p *Plan) tuneApart(run *Run, s *split, scores *Step, parts []part) *Step {
 	})
 }
 
-func (run *Run) best(ctx context.Context, t *trace.Trace, labels []int) (tune.Result, error) {
+func (p *Plan) best(ctx context.Context, run *Run, t *trace.Trace, truth collection.Truth) (tune.Result, error) {
 	if !t.Finished {
 		return tune.Result{}, errors.New("the replay to tune on is unfinished")
 	}
-	search := *run.search
-	search.Trace, search.Labels = t, labels
-	return search.Run(ctx)
+	return p.Campaign.Task.Aim(*run.search, t, truth).Run(ctx)
 }
 
 func pick[T any](all []T, places []int) []T {

@@ -77,6 +77,8 @@ func (s *session) checkPreparation() (err error) {
 func (s *session) checkSchedule() error {
 	if s.config.Task == sdk.Classify {
 		return skip("classification has none")
+	} else if s.config.Task == sdk.EarlyClasses {
+		return skip("the task has its own")
 	}
 	declared, err := schedule.New(s.description.Schedule.Kind, s.description.Schedule.Values)
 	if err != nil {
@@ -118,7 +120,7 @@ func odd(posts func() []sdk.Post) func(*session) error {
 			rounds[0].Posts[subject].Subject = subject
 			next.Posts = append(next.Posts, ordinaryPost(subject, 2))
 		}
-		if s.config.Task == sdk.Early {
+		if s.config.Task != sdk.Classify {
 			rounds = append(rounds, next)
 		}
 		_, err := s.replay(s.model, 2, rounds)

@@ -44,6 +44,8 @@ func (s *session) setup(model string, threads int) (setup sdk.Setup, err error) 
 	setup = sdk.Setup{Config: s.config, Seed: 7, Classes: []string{"0", "1"}, ModelDir: model, Threads: threads}
 	if s.config.Task == sdk.Classify {
 		setup.Classes = []string{"calm", "cross", "sad"}
+	} else if s.config.Task == sdk.EarlyClasses {
+		setup.Classes = []string{"anxiety", "depression", "none"}
 	}
 	setup.ScratchDir, err = os.MkdirTemp(s.dir, "scratch")
 	return setup, err
@@ -105,7 +107,7 @@ func (s *session) score(scorer sdk.Scorer, round sdk.Round, width int) (replies 
 	if err := answer.Check(len(posts), width); err != nil {
 		return nil, err
 	}
-	if s.config.Task == sdk.Early && s.description.Schedule.Kind == "plugin" && len(answer.Alerts) == 0 {
+	if s.config.Task != sdk.Classify && s.description.Schedule.Kind == "plugin" && len(answer.Alerts) == 0 {
 		return nil, errors.New(`the schedule is of the kind "plugin", but the answer has no alerts`)
 	}
 	for i, post := range posts {

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"earlymark/harness/collection"
 	"earlymark/simulator/leaderboard"
 )
 
@@ -56,13 +57,17 @@ func (s Scene) Cases(r leaderboard.Row, subjects []int) (cases []Case) {
 
 func (s Scene) mistakes(r leaderboard.Row, caseOf func(subject int) Case) (cases []Case) {
 	const mostKinds = 4
-	for label := range slices.Backward(s.Truth.Classes[:min(len(s.Truth.Classes), mostKinds)]) {
+	labels, classes := s.Truth.Labels, s.Truth.Classes
+	if s.Task.Rounds {
+		labels, classes = s.AtRisk(), collection.Binary()
+	}
+	for label := range slices.Backward(classes[:min(len(classes), mostKinds)]) {
 		var kind []Case
 		for subject, answer := range r.Answers {
 			if s.Task.Rounds {
 				answer = min(answer, 1)
 			}
-			if s.Truth.Labels[subject] == label && answer != label {
+			if labels[subject] == label && answer != label {
 				kind = append(kind, caseOf(subject))
 			}
 		}
@@ -99,7 +104,8 @@ func (s Scene) classCases(r leaderboard.Row) func(subject int) Case {
 }
 
 func (s Scene) earlyCases(r leaderboard.Row) func(subject int) Case {
-	last, longest := s.lastRound(r), 0
+	r.Trace = s.Task.Risk(r.Trace)
+	last, longest, atRisk := s.lastRound(r), 0, s.AtRisk()
 	for _, h := range r.Trace.Subjects {
 		longest = max(longest, len(h.Scores))
 	}
@@ -135,7 +141,7 @@ func (s Scene) earlyCases(r leaderboard.Row) func(subject int) Case {
 				c.peak, c.Round = height, cmp.Or(alert, int(c.rounds[i]))
 			}
 		}
-		switch positive := s.Truth.Labels[subject] == 1; {
+		switch positive := atRisk[subject] == 1; {
 		case c.alerted && positive:
 			c.Outcome = fmt.Sprint("found at post ", alert)
 		case c.alerted:

@@ -48,9 +48,9 @@ func (s Scene) rounds() *Figure {
 // by round.
 func (s Scene) alerted(r leaderboard.Row, label int) (rounds, shares []float64) {
 	var alerts []int
-	subjects := 0.0
+	subjects, atRisk := 0.0, s.AtRisk()
 	for i, round := range r.Answers {
-		if s.Truth.Labels[i] == label {
+		if atRisk[i] == label {
 			if subjects++; round > 0 {
 				alerts = append(alerts, round)
 			}

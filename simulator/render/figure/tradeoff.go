@@ -14,7 +14,9 @@ const mostNamed = 16
 
 // tradeoff sets each run's F1 against its latency.
 func (s Scene) tradeoff() *Figure {
-	runs := s.rowsThat(func(r leaderboard.Row) bool { return s.Task.Rounds && !s.Params.Chunks && !math.IsNaN(r.Values["latency"]) })
+	runs := s.rowsThat(func(r leaderboard.Row) bool {
+		return s.Task.Rounds && !s.Params.Chunks && !math.IsNaN(r.Values["latency"])
+	})
 	if len(runs) < 2 {
 		return nil
 	}

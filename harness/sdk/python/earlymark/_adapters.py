@@ -107,7 +107,7 @@ class _Fitted(Plugin):
             never = 0.0 if hasattr(model, "predict_proba") else -1e30  # for a class that training lacked
             scores = numpy.full((len(texts), len(setup.classes)), never)
             scores[:, model.classes_] = known
-            return scores if setup.task == "classify" else scores[:, 1]
+            return scores[:, 1] if setup.task == "early" else scores
 
         return _scorer(setup, score)
 

@@ -28,7 +28,7 @@ class Config:
     """What the campaign asks of the plugin."""
 
     task: str = "early"
-    """Either "early" or "classify"."""
+    """"early", with one score a post, or "classify" or "early-classes", with one for each class."""
     options: Mapping[str, Any] = field(default_factory=dict)
     """The run's options. After `describe`, the description's defaults are filled in."""
     trained: bool = False

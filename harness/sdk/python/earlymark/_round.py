@@ -61,7 +61,7 @@ class Array(Protocol):
 
 
 Scores = Sequence[float] | Sequence[Sequence[float]] | Array
-"""A finite number for each post or, to classify, a row for each post with a column for each class."""
+"""A finite number for each post or, if the task is not "early", a row for each post with a column for each class."""
 
 
 @dataclass(slots=True)

@@ -28,7 +28,7 @@ class Tfidf(earlymark.Plugin):
             for post in batch.posts:
                 history[post.subject] = f"{history.get(post.subject, '')} {post.content}"
             chances = model.predict_proba([history[post.subject] for post in batch.posts])
-            return list(chances if setup.task == "classify" else chances[:, 1])
+            return list(chances[:, 1] if setup.task == "early" else chances)
 
         return score
 
