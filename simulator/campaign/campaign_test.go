@@ -55,7 +55,7 @@ schedule = [{ kind = "constant" }, { kind = "exponential", c = 8 }]
 func TestRefusals(t *testing.T) {
 	many := "[" + strings.Repeat("1,", 100) + "]\n"
 	for text, want := range map[string]string{
-		"sed = 1":                          `c.toml: unknown key "sed" (the keys here are: task, seed,`,
+		"sed = 1":                          `c.toml: unknown key "sed" (the keys here are: task, rules, seed,`,
 		run + "tunne = 'f1'":               `c.toml: run "r": unknown key "tunne"`,
 		"[[test]]\npost = 'x'":             `[[test]]: unknown key "post"`,
 		"[train]\nposts = '${UNSET_HERE}'": "the variable UNSET_HERE is not set",
