@@ -82,6 +82,9 @@ func Find(list []Measure, name string) (Measure, error) {
 		}
 		names[i] = m.Name
 	}
+	if rankingName.MatchString(plain(name) + "/1") {
+		return Measure{}, fmt.Errorf("unknown measure %q; a measure of a ranking needs its round, as in %s/100", name, plain(name))
+	}
 	return Measure{}, fmt.Errorf("unknown measure %q (choose from: %s)", name, strings.Join(names, ", "))
 }
 

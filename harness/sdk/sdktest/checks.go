@@ -75,9 +75,10 @@ func (s *session) checkPreparation() (err error) {
 }
 
 func (s *session) checkSchedule() error {
-	if s.config.Task == sdk.Classify {
+	switch s.config.Task {
+	case sdk.Classify:
 		return skip("classification has none")
-	} else if s.config.Task == sdk.EarlyClasses {
+	case sdk.EarlyClasses:
 		return skip("the task has its own")
 	}
 	declared, err := schedule.New(s.description.Schedule.Kind, s.description.Schedule.Values)

@@ -42,9 +42,10 @@ func ignoreProgress(int64, int64, string) {}
 
 func (s *session) setup(model string, threads int) (setup sdk.Setup, err error) {
 	setup = sdk.Setup{Config: s.config, Seed: 7, Classes: []string{"0", "1"}, ModelDir: model, Threads: threads}
-	if s.config.Task == sdk.Classify {
+	switch s.config.Task {
+	case sdk.Classify:
 		setup.Classes = []string{"calm", "cross", "sad"}
-	} else if s.config.Task == sdk.EarlyClasses {
+	case sdk.EarlyClasses:
 		setup.Classes = []string{"anxiety", "depression", "none"}
 	}
 	setup.ScratchDir, err = os.MkdirTemp(s.dir, "scratch")
