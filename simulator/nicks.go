@@ -99,14 +99,14 @@ func (how *Scoring) readings(b *result.Board) ([]reading, error) {
 }
 
 // readFile reads a file in the one way that fits it.
-func (how Scoring) readFile(path string, b result.Board, readings []reading) (found *trace.Trace, err error) {
+func (how Scoring) readFile(run *submission.Run, b result.Board, readings []reading) (found *trace.Trace, err error) {
 	var errs []error
 	for _, r := range readings {
-		t, err := how.readAs(path, b, r.names)
+		t, err := how.readAs(run, b, r.names)
 		switch {
 		case err == nil && found != nil:
 			return nil, fmt.Errorf("%s: its subjects could be real ids or nicks, which are alike in %s; for nicks, score it with the truth "+
-				"that export --truth --nicks gives, and for real ids, name another folder with --out", path, how.Out)
+				"that export --truth --nicks gives, and for real ids, name another folder with --out", run.Origin, how.Out)
 		case err == nil:
 			found = t
 		case len(readings) > 1 && errors.Is(err, submission.ErrOtherIDs):
@@ -122,14 +122,10 @@ func (how Scoring) readFile(path string, b result.Board, readings []reading) (fo
 }
 
 // readAs reads a file that may lack the unsent subjects, as a trace of all subjects.
-func (how Scoring) readAs(path string, b result.Board, names []string) (*trace.Trace, error) {
-	readFile := b.Task.Read
-	if how.Schedule != nil {
-		readFile = submission.ReadScores
-	}
+func (how Scoring) readAs(run *submission.Run, b result.Board, names []string) (*trace.Trace, error) {
 	read := func(names []string) (*trace.Trace, error) {
 		named := rename(b.Truth, names)
-		t, err := readFile(path, how.Columns, named.Truth)
+		t, err := run.Read(how.reading, named.Truth)
 		if err != nil {
 			return nil, err
 		}

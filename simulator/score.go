@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 
 	"github.com/samber/lo"
 	"golang.org/x/sync/errgroup"
@@ -39,10 +38,14 @@ type Scoring struct {
 	Schedule *schedule.Schedule
 	// Unsent are subjects of the truth that the teams were never shown. They count as never alerted.
 	Unsent []string
+	// Writings is the file of each subject's number of posts, for chunk answers and saved rounds.
+	Writings string
 	// Out is a results folder to store the runs in, and Board their board's name, "test" by default.
 	Out, Board string
 	// Check, if set, may refuse the board before it is stored.
 	Check func(result.Board) error
+
+	reading submission.Reading
 }
 
 func (how Scoring) task() task.Task {
@@ -78,18 +81,26 @@ func (how *Scoring) board() (b result.Board, readings []reading, err error) {
 	if readings, err = how.readings(&b); err != nil {
 		return b, nil, err
 	}
+	from := b
 	if stored, found := how.stored(b); found {
-		b.Params, b.RankBy, b.Seed = stored.Params, stored.RankBy, stored.Seed
+		from = stored
 	}
+	err = how.setRules(&b, from)
+	return b, readings, err
+}
+
+// setRules gives b the rules of another board, with the changes that were asked for.
+func (how Scoring) setRules(b *result.Board, from result.Board) (err error) {
+	b.RankBy, b.Seed = from.RankBy, from.Seed
 	if e := how.Rules.Edition; e != nil {
 		b.RankBy = e.RankBy
 	}
 	if how.Rules.given() || how.RankBy != "" {
 		b.RulesOf = how.Truth
 	}
-	b.Params, err = how.Rules.Apply(b.Params)
+	b.Params, err = how.Rules.Apply(from.Params)
 	b.Params = b.Params.Including(cmp.Or(how.RankBy, b.RankBy))
-	return b, readings, err
+	return err
 }
 
 // stored finds the board that Out has on the same truth.
@@ -100,8 +111,9 @@ func (how Scoring) stored(b result.Board) (_ result.Board, found bool) {
 	return (&store.Store{Dir: how.Out}).Find(b)
 }
 
-// Score makes a board of submitted files, each a run named after its file. A file that is refused is
-// a failed run, unless all are. If the board cannot be stored, it is returned with the error.
+// Score makes a board of the runs in some files, folders and archives. A run that is refused is a failed
+// run, unless all are. Without paths it scores the runs that Out has again, as after a label is corrected.
+// If the board cannot be stored, it is returned with the error.
 func Score(how Scoring, paths ...string) (*Results, error) {
 	b, readings, err := how.board()
 	if err != nil {
@@ -113,6 +125,18 @@ func Score(how Scoring, paths ...string) (*Results, error) {
 	if how.Schedule != nil && b.Task.ScorePerClass {
 		return nil, errors.New("--schedule needs scores, and a log of classes has only decisions; leave it out")
 	}
+	r := &Results{}
+	switch {
+	case len(paths) > 0:
+		b.Runs, r.Notes, err = how.read(b, readings, paths)
+	case how.Out == "" || how.Schedule != nil:
+		err = errors.New("name the submitted files; or give --out, and no --schedule, to score its stored runs on this truth")
+	default:
+		r.Notes, err = how.relabel(&b)
+	}
+	if err != nil {
+		return nil, err
+	}
 	if how.RankBy != "" {
 		by, err := metrics.Find(metrics.Offering(b.Measures(), how.RankBy), how.RankBy)
 		if err != nil {
@@ -120,13 +144,12 @@ func Score(how Scoring, paths ...string) (*Results, error) {
 		}
 		b.RankBy = by.Name
 	}
-	if b.Runs, err = how.read(b, readings, paths); err == nil && how.Check != nil {
-		err = how.Check(b)
+	if how.Check != nil {
+		if err := how.Check(b); err != nil {
+			return nil, err
+		}
 	}
-	if err != nil {
-		return nil, err
-	}
-	r := &Results{Boards: []result.Board{b}}
+	r.Boards = []result.Board{b}
 	r.noteGaps(b, how.Unsent)
 	if how.Out == "" {
 		r.Notes = append(r.Notes, result.TellApart(b.Runs)...)
@@ -138,41 +161,50 @@ func Score(how Scoring, paths ...string) (*Results, error) {
 	return r, err
 }
 
-func (how Scoring) read(b result.Board, readings []reading, paths []string) ([]result.Entry, error) {
+func (how Scoring) read(b result.Board, readings []reading, paths []string) (_ []result.Entry, notes []string, err error) {
 	anySent := slices.ContainsFunc(b.Truth.IDs, func(id string) bool { return !slices.Contains(how.Unsent, id) })
 	for _, id := range how.Unsent {
 		if !slices.Contains(b.Truth.IDs, id) || !b.Task.Rounds || !anySent {
-			return nil, fmt.Errorf("%s cannot be unsent: that is for some of the subjects in %s, in early detection",
+			return nil, nil, fmt.Errorf("%s cannot be unsent: that is for some of the subjects in %s, in early detection",
 				textfile.Quote(id), how.Truth)
 		}
 	}
 	if twice := lo.FindDuplicatesBy(paths, filepath.Clean); len(twice) > 0 {
-		return nil, fmt.Errorf("%s is named twice; name it once", twice[0])
+		return nil, nil, fmt.Errorf("%s is named twice; name it once", twice[0])
 	}
-	runs, errs := make([]result.Entry, len(paths)), make([]error, len(paths))
+	how.reading = submission.Reading{Table: b.Task.Read, Columns: how.Columns, Scores: how.Schedule != nil}
+	if how.Writings != "" {
+		if how.reading.Writings, err = submission.ReadWritings(how.Writings); err != nil {
+			return nil, nil, err
+		}
+	}
+	search := submission.Search{Early: b.Task.Rounds && !b.Task.ScorePerClass, Skip: []string{how.Truth, how.Writings, how.Out}}
+	found, notes, err := search.Find(paths...)
+	if err != nil {
+		return nil, nil, err
+	}
+	runs, errs := make([]result.Entry, len(found)), make([]error, len(found))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, path := range paths {
+	for i, run := range found {
 		e := &runs[i]
-		*e = result.Entry{Name: textfile.Stem(path), Origin: path, Schedule: how.Schedule, Provenance: result.NewProvenance(result.FromFile)}
-		if team, _, numbered := strings.Cut(e.Name, "#"); numbered {
-			e.Team = team
-		}
+		*e = result.Entry{Name: run.Name, Team: run.Team, Origin: run.Origin, Schedule: how.Schedule, Provenance: result.NewProvenance(result.FromFile)}
 		group.Go(func() error {
-			if e.Trace, errs[i] = how.readFile(path, b, readings); errs[i] != nil {
+			if e.Trace, errs[i] = how.readFile(run, b, readings); errs[i] != nil {
 				e.Error = "was refused: " + errs[i].Error()
 			}
 			return nil
 		})
 	}
 	// A file that is not there is a slip in the command, and no fault of a team's.
-	if err := errors.Join(group.Wait(), errors.Join(errs...)); !slices.Contains(errs, nil) || errors.Is(err, fs.ErrNotExist) {
+	err = errors.Join(group.Wait(), errors.Join(errs...))
+	if !slices.Contains(errs, nil) || errors.Is(err, fs.ErrNotExist) || errors.Is(err, submission.ErrNoWritings) {
 		if errors.Is(err, submission.ErrOtherIDs) && b.Task.Rounds {
 			err = fmt.Errorf("%w; name with --unsent any subject that the teams were never sent", err)
 		}
-		return nil, err
+		return nil, nil, err
 	}
-	return runs, nil
+	return runs, notes, nil
 }
 
 // noteGaps tells what the files leave out or have besides, since their figures do not show it.
@@ -192,7 +224,7 @@ func (r *Results) noteGaps(b result.Board, unsent []string) {
 		if !b.Task.ScorePerClass && e.Trace.ScoresAfter(e.Trace.Rounds) == nil {
 			unranked = append(unranked, e.Name)
 		} else if unscored != nil && !b.Task.ScorePerClass {
-			r.notef("%s: has no score for %s; they come last in its rankings", e.Origin, textfile.Some(unscored))
+			r.notef("%s: has no score for %s; they come last in its rankings", cmp.Or(e.Origin, e.Name), textfile.Some(unscored))
 		}
 		if foreign := submission.Foreign(e.Trace.Classes, b.Truth); len(foreign) > 0 {
 			r.notef("%s: the truth has no label %s, so those answers count as wrong", e.Origin, textfile.Some(foreign))

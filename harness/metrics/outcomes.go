@@ -14,17 +14,20 @@ type Outcomes struct {
 	NegativeWeight float64
 }
 
+// AtOnce stands among rounds of alert for one with a delay of 0, since 0 is for none.
+const AtOnce = -1
+
 // Tally counts the outcomes of alerts, given as each subject's round of alert or 0 for none,
 // against labels of 0 or 1.
 func Tally(labels, alerts []int) Outcomes {
 	out := Outcomes{Subjects: len(labels)}
 	for i, label := range labels {
 		switch {
-		case label == 1 && alerts[i] > 0:
-			out.Delays = append(out.Delays, alerts[i])
+		case label == 1 && alerts[i] != 0:
+			out.Delays = append(out.Delays, max(0, alerts[i]))
 		case label == 1:
 			out.Misses++
-		case alerts[i] > 0:
+		case alerts[i] != 0:
 			out.FalseAlarms++
 		}
 	}

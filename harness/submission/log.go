@@ -1,5 +1,5 @@
-// Package submission reads and writes what teams hand in: decision logs for early detection, and
-// lists of labels for classification.
+// Package submission reads and writes what teams hand in: decision logs and the organisers' own forms
+// for early detection, and lists of labels for classification.
 //
 // A submitted file becomes the same trace that a replay gives, and takes the same path from there.
 // Rows are joined with the truth by id, never by position.
@@ -22,15 +22,23 @@ import (
 
 // openLog opens a log that must have the field "decision" or "score", and may have the other.
 func openLog(path string, columns table.Columns, needed string) (*table.Table, error) {
+	file, err := textfile.Load(path, table.MaxFile, nil)
+	if err != nil {
+		return nil, err
+	}
+	return newLog(file, columns, needed)
+}
+
+func newLog(file textfile.File, columns table.Columns, needed string) (*table.Table, error) {
 	answer := func(name string, others ...string) table.Field {
 		return table.Field{
 			Name: name, Names: append(others, name), Needed: name == needed || name == "round",
 			Resembles: func(taken, unread table.Column) bool { return taken.Values != nil && couldBe(unread) == name },
 		}
 	}
-	return table.Open(path, table.Layout{Columns: columns, Shared: true, Flag: "input-columns", Fields: []table.Field{
+	return table.New(file, table.Layout{Columns: columns, Shared: true, Flag: "input-columns", Fields: []table.Field{
 		collection.SubjectField, answer("decision"), answer("round"), answer("score", "scores"),
-		{Name: "unfinished", Names: table.Names{"unfinished"}},
+		{Name: "unfinished", Names: table.Names{"unfinished"}}, {Name: "at_once", Names: table.Names{"at_once"}},
 	}})
 }
 
@@ -52,9 +60,18 @@ func couldBe(c table.Column) string {
 	return ""
 }
 
-// ReadLog reads a log of decisions, with or without scores. Rounds may be left out.
+// ReadLog reads a log of decisions, with or without scores, or a server's final decisions. Rounds may be left out.
 func ReadLog(path string, columns table.Columns, truth collection.Truth) (*trace.Trace, error) {
-	t, err := openLog(path, columns, "decision")
+	file, err := textfile.Load(path, table.MaxFile, nil)
+	switch {
+	case err != nil:
+		return nil, err
+	case columns["round"] == "" && isResults(file):
+		return readResults(file, columns, truth)
+	case reducedStart.Match(head(file)):
+		return readReduced(file, truth)
+	}
+	t, err := newLog(file, columns, "decision")
 	if err != nil {
 		return nil, err
 	}
@@ -72,24 +89,28 @@ func ReadScores(path string, columns table.Columns, truth collection.Truth) (*tr
 	if err != nil {
 		return nil, err
 	}
+	return scores, checkScores(path, scores, truth)
+}
+
+func checkScores(path string, scores *trace.Trace, truth collection.Truth) error {
 	for subject, h := range scores.Subjects {
 		for i, round := range h.At {
 			if round != i+1 {
-				return nil, fmt.Errorf("%s: subject %s has no score for round %d; a schedule needs every round up to a subject's last, from 1",
+				return fmt.Errorf("%s: subject %s has no score for round %d; a schedule needs every round up to a subject's last, from 1",
 					path, textfile.Quote(truth.IDs[subject]), i+1)
 			}
 		}
 	}
 	if scores.ScoresAfter(1) == nil {
-		return nil, fmt.Errorf("%s: the score column is empty; a schedule needs scores", path)
+		return fmt.Errorf("%s: the score column is empty; a schedule needs scores", path)
 	}
-	return scores, nil
+	return nil
 }
 
 type logRow struct {
-	round, line int32
-	alert       bool
-	score       float64 // NaN where the cell is empty
+	round, line   int32
+	alert, atOnce bool
+	score         float64 // NaN where the cell is empty
 }
 
 func readLog(t *table.Table, truth collection.Truth) (*trace.Trace, error) {
@@ -97,6 +118,7 @@ func readLog(t *table.Table, truth collection.Truth) (*trace.Trace, error) {
 	ids := newJoin(truth)
 	rows := make([][]logRow, len(truth.IDs))
 	log, unfinished := trace.New(len(rows), nil), t.Column("unfinished")
+	atOnce := t.Column("at_once")
 	log.Finished = true
 	for t.Next() {
 		if unfinished >= 0 {
@@ -106,6 +128,10 @@ func readLog(t *table.Table, truth collection.Truth) (*trace.Trace, error) {
 		row, err := readRow(t, round, decision, score)
 		if err != nil {
 			return nil, err
+		}
+		if atOnce >= 0 {
+			mark, _ := table.Binary(t.Cell(atOnce))
+			row.atOnce = mark == 1 && row.round == 1
 		}
 		if t.Cell(subject) == "" {
 			return nil, t.Errorf("the subject is missing")
@@ -132,7 +158,7 @@ func readLog(t *table.Table, truth collection.Truth) (*trace.Trace, error) {
 				h.Add(int(row.round), row.score)
 			}
 			if row.alert && h.Alert == 0 {
-				h.Alert = int(row.round)
+				h.Alert, h.AtOnce = int(row.round), row.atOnce
 			}
 			log.Rounds = max(log.Rounds, int(row.round))
 		}
@@ -163,12 +189,15 @@ func readRow(t *table.Table, roundAt, decisionAt, scoreAt int) (logRow, error) {
 
 // WriteLog writes a row for every score and alert, by subject, so that ReadLog gives the same
 // measures back. A subject with neither gets one row without a score. An unfinished run has a
-// column that says so.
+// column that says so, and so has one with an alert before the first post.
 func WriteLog(w io.Writer, separator rune, ids []string, t *trace.Trace, alerts []int) error {
 	out := csv.NewWriter(w)
 	out.Comma = separator
-	header := []string{"subject", "round", "decision", "score", "unfinished"}
-	if t.Finished {
+	header := []string{"subject", "round", "decision", "score", "unfinished", "at_once"}
+	if !slices.ContainsFunc(t.Subjects, func(h trace.History) bool { return h.AtOnce }) {
+		header = header[:5]
+	}
+	if t.Finished && len(header) == 5 {
 		header = header[:4]
 	}
 	_ = out.Write(header) // Error reports all failures
@@ -176,11 +205,7 @@ func WriteLog(w io.Writer, separator rune, ids []string, t *trace.Trace, alerts 
 	for subject, h := range t.Subjects {
 		id, alert, written := table.Defuse(ids[subject]), alerts[subject], 0
 		write := func(round int, score string) {
-			decision := "0"
-			if alert > 0 && round >= alert {
-				decision = "1"
-			}
-			_ = out.Write([]string{id, strconv.Itoa(round), decision, score, "1"}[:len(header)])
+			_ = out.Write([]string{id, strconv.Itoa(round), digit(alert > 0 && round >= alert), score, digit(!t.Finished), digit(h.AtOnce)}[:len(header)])
 			written, lastWritten = round, max(lastWritten, round)
 		}
 		for i, score := range h.Scores {
@@ -198,4 +223,11 @@ func WriteLog(w io.Writer, separator rune, ids []string, t *trace.Trace, alerts 
 	}
 	out.Flush()
 	return out.Error()
+}
+
+func digit(set bool) string {
+	if set {
+		return "1"
+	}
+	return "0"
 }

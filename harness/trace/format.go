@@ -20,7 +20,7 @@ import (
 const (
 	magicName = "earlymark trace "
 	magic     = magicName + "1\n"
-	// magicWithHorizon keeps a release that knows no horizon from taking its gaps for rounds.
+	// magicWithHorizon keeps a release that knows no horizon from taking its gaps for rounds, or a delay of 0 for 1.
 	magicWithHorizon = magicName + "2\n"
 )
 
@@ -28,6 +28,7 @@ type header struct {
 	Subjects int      `json:"subjects"`
 	Classes  []string `json:"classes,omitempty"`
 	Horizon  Horizon  `json:"horizon,omitzero"`
+	AtOnce   []int    `json:"at_once,omitempty"`
 }
 
 var (
@@ -69,8 +70,14 @@ func (t *Trace) Encode() []byte {
 }
 
 func encodeHeader(t *Trace) []byte {
-	text, _ := json.Marshal(header{len(t.Subjects), t.Classes, t.Horizon}) // numbers and strings always marshal
-	if t.Horizon.Posts > 0 {
+	head := header{Subjects: len(t.Subjects), Classes: t.Classes, Horizon: t.Horizon}
+	for subject, h := range t.Subjects {
+		if h.AtOnce {
+			head.AtOnce = append(head.AtOnce, subject)
+		}
+	}
+	text, _ := json.Marshal(head) // numbers and strings always marshal
+	if t.Horizon.Posts > 0 || head.AtOnce != nil {
 		return appendRecord([]byte(magicWithHorizon), text)
 	}
 	return appendRecord([]byte(magic), text)
@@ -124,6 +131,12 @@ func decode(data []byte) (*Trace, int, error) {
 	}
 	t := New(head.Subjects, head.Classes)
 	t.Horizon = head.Horizon
+	for _, subject := range head.AtOnce {
+		if subject < 0 || subject >= head.Subjects {
+			return nil, 0, errDamaged
+		}
+		t.Subjects[subject].AtOnce = true
+	}
 	var steps []rawStep
 	for !t.Finished {
 		if record, rest, whole = cutRecord(rest); !whole {

@@ -30,6 +30,8 @@ type History struct {
 	At []int
 	// Alert is the round of the run's own first alert, or 0.
 	Alert int
+	// AtOnce marks an alert of round 1 to which the formula of eRisk's chunks gives a delay of 0.
+	AtOnce bool
 }
 
 // A Step is the answer to one round.

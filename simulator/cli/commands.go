@@ -35,7 +35,7 @@ var commands = []entry{
 	{(*command).task, 1, 1, "task CAMPAIGN.toml --run NAME (--train | --tuning | --validation | --test NAME)",
 		"Do one training, or replay one shard, into a shared results folder"},
 
-	{(*command).score, 1, many, "score --truth FILE LOG...", "Rank submitted files"},
+	{(*command).score, 0, many, "score --truth FILE LOG...", "Rank submitted files"},
 	{(*command).tune, 1, many, "tune --truth FILE LOG", "Find the best schedule for a log of scores"},
 	{(*command).measures, 0, 0, "measures", "Print the definition and source of each measure"},
 	{(*command).inspect, 1, many, "inspect POSTS... | CAMPAIGN.toml", "Show how a collection is read: its columns, subjects, posts and split"},

@@ -22,13 +22,17 @@ func (cmd *command) score() action {
 	cmd.Long = cmd.Short + ". A run is named after its file, less the extension; in a name like\nTEAM#2, TEAM is its team.\n\n" +
 		"A decision log is a table with the columns subject, round (from 1), decision (0 or 1) and,\n" +
 		"optionally, score. For --task classify, a file has the columns id and label.\n" +
-		"For --task early-classes, the decision is a class."
+		"For --task early-classes, the decision is a class.\n\n" +
+		"A folder or an archive is searched for logs, chunk answers, the server's results and saved\n" +
+		"rounds; the folders in it are teams. Without files, the runs in --out are scored on this truth."
 	cmd.Example = "  earlymark score --truth truth.txt runs/*.tsv\n" +
 		"  earlymark score --truth truth.txt --schedule \"exponential min=1 max=3 c=8\" scores.tsv\n" +
+		"  earlymark score --rules erisk-2018 --truth truth.txt --writings writings.txt submissions\n" +
 		"  earlymark score --task classify --truth gold.csv team1.csv team2.csv"
 	how, flags := &cmd.scoring, cmd.Flags()
 	flags.StringVar(&how.Out, "out", "", "also store the runs in this results `folder`, under the rules that its board has")
 	flags.StringVar(&how.Board, "board", "test", "the board's `name`")
+	flags.StringVar(&how.Writings, "writings", "", "the `file` of each subject's number of writings, for chunk answers and saved rounds")
 	flags.StringSliceVar(&how.Unsent, "unsent", nil, "`subjects` of the truth that the teams were never sent; they count as never alerted")
 	flags.Func("schedule", "decide from the scores by this `schedule`, as tune prints it", func(text string) error {
 		parsed, err := schedule.Parse(text)

@@ -32,7 +32,7 @@ func (b *Board) replicate(study stats.Study, r Row) stats.Run {
 	if study.Classify {
 		return stats.Run{Answers: r.Predicted}
 	}
-	run := stats.Run{Answers: r.Answers, Rounds: r.Trace.Rounds, Scores: b.scoresAfter(r, b.By.Checkpoint)}
+	run := stats.Run{Answers: b.delays(r), Rounds: r.Trace.Rounds, Scores: b.scoresAfter(r, b.By.Checkpoint)}
 	run.Blank = b.blankAfter(r, b.By.Checkpoint)
 	if b.pastDeadline(run.Rounds) {
 		run.Rounds = b.options.Deadline

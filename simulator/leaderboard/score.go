@@ -96,7 +96,7 @@ func (b *Board) scoreSeed(run result.Entry) Row {
 }
 
 func (b *Board) scoreAlerts(row Row) {
-	outcomes := metrics.Tally(b.AtRisk(), row.Answers)
+	outcomes := metrics.Tally(b.AtRisk(), b.delays(row))
 	outcomes.NegativeWeight = b.negativeWeight()
 	for checkpoint, measures := range lo.GroupBy(b.Measures, func(m metrics.Measure) int { return m.Checkpoint }) {
 		var ranking metrics.Ranking
@@ -113,6 +113,16 @@ func (b *Board) scoreAlerts(row Row) {
 			}
 		}
 	}
+}
+
+// delays are a run's alerts as the measures take them. Only the rules of chunks know a delay of 0.
+func (b *Board) delays(row Row) []int {
+	if !b.Params.Chunks {
+		return row.Answers
+	}
+	return lo.Map(row.Answers, func(round, subject int) int {
+		return lo.Ternary(round == 1 && row.Trace.Subjects[subject].AtOnce, metrics.AtOnce, round)
+	})
 }
 
 func (b *Board) pastDeadline(round int) bool {

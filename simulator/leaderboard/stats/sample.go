@@ -80,9 +80,9 @@ func alertLoader(labels []int, run Run, depth int) loader {
 	type hit struct{ subject, delay int }
 	type tie struct{ all, positives []int }
 	positive := func(subject, _ int) bool { return labels[subject] == 1 }
-	alerted := lo.Filter(lo.Range(len(labels)), func(subject, _ int) bool { return run.Answers[subject] > 0 })
+	alerted := lo.Filter(lo.Range(len(labels)), func(subject, _ int) bool { return run.Answers[subject] != 0 })
 	found, falseAlarms := lo.FilterReject(alerted, positive)
-	hits := lo.Map(found, func(subject, _ int) hit { return hit{subject, run.Answers[subject]} })
+	hits := lo.Map(found, func(subject, _ int) hit { return hit{subject, max(0, run.Answers[subject])} })
 	slices.SortFunc(hits, func(x, y hit) int { return cmp.Compare(x.delay, y.delay) })
 	ties := lo.Map(slices.Collect(metrics.Ties(run.Scores)), func(all []int, _ int) tie { return tie{all, lo.Filter(all, positive)} })
 	return func(s *sample) {
