@@ -178,7 +178,7 @@ func (how Scoring) read(b result.Board, readings []reading, paths []string) (_ [
 			return nil, nil, err
 		}
 	}
-	search := submission.Search{Early: b.Task.Rounds && !b.Task.ScorePerClass, Skip: []string{how.Truth, how.Writings, how.Out}}
+	search := submission.Search{Early: b.Task.Rounds && !b.Task.ScorePerClass, Columns: how.Columns, Skip: []string{how.Truth, how.Writings, how.Out}}
 	found, notes, err := search.Find(paths...)
 	if err != nil {
 		return nil, nil, err

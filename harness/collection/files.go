@@ -55,6 +55,8 @@ type file struct {
 var (
 	labelFolder = regexp.MustCompile(`(?i)^(?:(pos(?:itives?)?|positive[_ -]examples.*)|neg(?:atives?)?|negative[_ -]examples.*)$`)
 	chunkFolder = regexp.MustCompile(`(?i)^chunk[ _-]?(\d{1,4})$`)
+	// A team saves its answers beside the server's rounds.
+	savedAnswer = regexp.MustCompile(`(?i)^(run_?\d+_round_?\d+|round_?\d+_run_?\d+)$`)
 )
 
 func newFile(path string, data []byte) file {
@@ -108,7 +110,9 @@ func (l *loader) dropOuterLabels(files []file) {
 // over other posts, unless their name says that they are a copy.
 func (l *loader) pick(dir string, files []file) ([]file, error) {
 	first, plain, stems := archiveFormat, map[string]bool{}, map[string]bool{}
-	files = slices.DeleteFunc(files, func(f file) bool { return l.Truth != "" && textfile.Within(f.Path, l.Truth) })
+	files = slices.DeleteFunc(files, func(f file) bool {
+		return l.Truth != "" && textfile.Within(f.Path, l.Truth) || f.format == jsonFormat && savedAnswer.MatchString(textfile.Stem(f.Path))
+	})
 	for _, f := range files {
 		first, plain[f.Path] = min(first, f.format), true
 	}

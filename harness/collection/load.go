@@ -161,6 +161,8 @@ func (r *fileReader) read(f file, source Source, several bool) (_ []part, err er
 			return nil, err
 		case f.format == xmlFormat:
 			return r.xml.readXML(f.Path, text, f.id())
+		case isDiscussions(text):
+			return readDiscussions(f.Path, text)
 		case isThreads(text):
 			return readThreads(f.Path, text, f.id())
 		}

@@ -76,10 +76,10 @@ func (r *Run) readChunks(writings *Writings, truth collection.Truth) (*trace.Tra
 			return nil, err
 		}
 	}
-	if len(ids.unknown) == 0 && slices.Contains(ids.seen, true) { // the answers may leave subjects out
-		return t, nil
+	if slices.Contains(ids.seen, true) { // the answers may leave subjects out
+		ids.seen = nil
 	}
-	return nil, ids.check(r.Origin)
+	return t, ids.check(r.Origin)
 }
 
 // readGlobal reads what the organisers' aggregator made of the chunks. One of its copies leaves a 2 for a 0.

@@ -18,6 +18,8 @@ import (
 type Search struct {
 	// Early says that runs may be in eRisk's own forms, which have one decision for each subject.
 	Early bool
+	// Columns are those that the user named. A global file whose round is among them is read as a log.
+	Columns table.Columns
 	// Skip are files and folders that are known to be no runs, such as the truth.
 	Skip []string
 
@@ -129,10 +131,12 @@ func (s *Search) wants(path string) bool {
 }
 
 func (s *Search) formOf(f textfile.File) (_ form, key string, number int) {
-	if !s.Early {
-		return whole, textfile.Stem(f.Path), 0
+	if s.Early {
+		if form, key, number := formOf(f); form != global || s.Columns["round"] == "" {
+			return form, key, number
+		}
 	}
-	return formOf(f)
+	return whole, textfile.Stem(f.Path), 0
 }
 
 func (s *Search) find(form form, dir, key string) *Run {

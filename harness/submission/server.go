@@ -55,7 +55,7 @@ func (r *Run) readRounds(how Reading, truth collection.Truth) (*trace.Trace, err
 	ids, log := newJoin(truth), trace.New(len(truth.IDs), nil)
 	log.Rounds, log.Finished = 1+slices.Max(slices.Collect(maps.Keys(r.files))), true
 	if lacking := r.lacking(0, log.Rounds-1); lacking != nil {
-		return nil, fmt.Errorf("%s: the run has no file for round %s; every round is needed, from 0", r.Origin, textfile.Some(lacking))
+		return nil, fmt.Errorf("%s: the run has no file for round %s; every round is needed, from 0", r.Origin, lacking[0])
 	}
 	ends := slices.Repeat([]int{math.MaxInt}, len(truth.IDs))
 	if how.Writings != nil {

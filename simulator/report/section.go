@@ -11,6 +11,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"earlymark/harness/collection"
+	"earlymark/harness/edition"
 	"earlymark/simulator/leaderboard"
 	"earlymark/simulator/render"
 	"earlymark/simulator/render/figure"
@@ -142,8 +143,8 @@ func (s *section) Facts() []fact {
 			cost = fmt.Sprint(*s.Params.FalseAlarmCost)
 		}
 		rules := fmt.Sprintf("The penalty for delay has p = %g, and ERDE's cost of a false positive is %s.", s.Params.P, cost)
-		if s.Params.Edition != "" {
-			rules = "The edition is " + s.Params.Edition + ". " + rules
+		if e, err := edition.Find(s.Params.Edition); err == nil {
+			rules = fmt.Sprintf("The edition is %s. %s Inferred, not published: %s", e.Name, rules, e.Inferred)
 		}
 		list = append(list, fact{"Rules", rules})
 	}
