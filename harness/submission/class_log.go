@@ -17,7 +17,14 @@ import (
 // ReadClassLog reads a log whose decisions are classes of the truth. A subject's first that is not the
 // negative one is its alert, and gets the score 1 in that round. Rounds may be left out.
 func ReadClassLog(path string, columns table.Columns, truth collection.Truth, negative int) (*trace.Trace, error) {
-	t, err := openLog(path, columns, "decision")
+	file, err := textfile.Load(path, table.MaxFile, nil)
+	if err != nil {
+		return nil, err
+	}
+	if reducedStart.Match(head(file)) {
+		return readReduced(file, truth, truth.Classes, negative)
+	}
+	t, err := newLog(file, columns, "decision")
 	if err != nil {
 		return nil, err
 	}
@@ -33,8 +40,7 @@ func ReadClassLog(path string, columns table.Columns, truth collection.Truth, ne
 		if err != nil {
 			return nil, err
 		}
-		name, _ := collection.Labels{Named: true}.Clean(t.Cell(decisionAt))
-		class := slices.IndexFunc(truth.Classes, func(known string) bool { return strings.EqualFold(known, name) })
+		class := classOf(t.Cell(decisionAt), truth.Classes)
 		switch {
 		case t.Cell(subjectAt) == "":
 			return nil, t.Errorf("the subject is missing")
@@ -52,15 +58,27 @@ func ReadClassLog(path string, columns table.Columns, truth collection.Truth, ne
 		}
 		lines[[2]int{subject, round}], log.Rounds = t.Line, max(log.Rounds, round)
 		if h := &log.Subjects[subject]; class != negative && (h.Alert == 0 || round < h.Alert) {
-			scores := make([]float64, len(truth.Classes))
-			scores[class], *h = 1, trace.History{Alert: round}
-			h.Add(round, scores...)
+			*h = trace.History{Alert: round}
+			h.Add(round, certain(class, truth.Classes)...)
 		}
 	}
 	if err := cmp.Or(t.Err(), ids.check(path)); err != nil {
 		return nil, err
 	}
 	return log, nil
+}
+
+// classOf is the index of the class that an answer names, or -1.
+func classOf(answer string, classes []string) int {
+	name, _ := collection.Labels{Named: true}.Clean(answer)
+	return slices.IndexFunc(classes, func(known string) bool { return strings.EqualFold(known, name) })
+}
+
+// certain gives one class the score 1.
+func certain(class int, classes []string) []float64 {
+	scores := make([]float64, len(classes))
+	scores[class] = 1
+	return scores
 }
 
 // WriteClassLog writes a row for each subject: its class, with the round of its alert or else the run's last.

@@ -20,15 +20,7 @@ import (
 	"earlymark/harness/trace"
 )
 
-// openLog opens a log that must have the field "decision" or "score", and may have the other.
-func openLog(path string, columns table.Columns, needed string) (*table.Table, error) {
-	file, err := textfile.Load(path, table.MaxFile, nil)
-	if err != nil {
-		return nil, err
-	}
-	return newLog(file, columns, needed)
-}
-
+// newLog opens a log that must have the field "decision" or "score", and may have the other.
 func newLog(file textfile.File, columns table.Columns, needed string) (*table.Table, error) {
 	answer := func(name string, others ...string) table.Field {
 		return table.Field{
@@ -69,7 +61,7 @@ func ReadLog(path string, columns table.Columns, truth collection.Truth) (*trace
 	case columns["round"] == "" && isResults(file):
 		return readResults(file, columns, truth)
 	case reducedStart.Match(head(file)):
-		return readReduced(file, truth)
+		return readReduced(file, truth, nil, 0)
 	}
 	t, err := newLog(file, columns, "decision")
 	if err != nil {
@@ -81,7 +73,11 @@ func ReadLog(path string, columns table.Columns, truth collection.Truth) (*trace
 // ReadScores reads a log for a schedule, which needs a score for each of a subject's rounds and takes
 // decisions where it has them.
 func ReadScores(path string, columns table.Columns, truth collection.Truth) (*trace.Trace, error) {
-	t, err := openLog(path, columns, "score")
+	file, err := textfile.Load(path, table.MaxFile, nil)
+	if err != nil {
+		return nil, err
+	}
+	t, err := newLog(file, columns, "score")
 	if err != nil {
 		return nil, err
 	}

@@ -126,10 +126,12 @@ func readResults(f textfile.File, columns table.Columns, truth collection.Truth)
 	return log, cmp.Or(err, ids.check(f.Path))
 }
 
-// readReduced reads a run as MentalRiskES's scorer takes it. Its rounds count from 0.
-func readReduced(f textfile.File, truth collection.Truth) (*trace.Trace, error) {
+// readReduced reads a run as MentalRiskES's scorer takes it. Its rounds count from 0. Classes is nil where
+// an alert names none, and negative is then of no account.
+func readReduced(f textfile.File, truth collection.Truth, classes []string, negative int) (*trace.Trace, error) {
 	var answers map[string]struct {
 		Alerts *int `json:"pred_b"`
+		Class  any  `json:"pred"`
 		Round  *int `json:"round"`
 	}
 	const shape = "each subject must have a pred_b of 0 or 1, and a round from 0"
@@ -140,16 +142,23 @@ func readReduced(f textfile.File, truth collection.Truth) (*trace.Trace, error) 
 	if json.Unmarshal(text, &answers) != nil {
 		return nil, fmt.Errorf("%s: must be one JSON object, in which %s", f.Path, shape)
 	}
-	ids, log := newJoin(truth), trace.New(len(truth.IDs), nil)
+	ids, log := newJoin(truth), trace.New(len(truth.IDs), classes)
 	log.Finished = true
 	for _, id := range slices.Sorted(maps.Keys(answers)) {
 		a := answers[id]
 		if a.Alerts == nil || *a.Alerts < 0 || *a.Alerts > 1 || a.Round == nil || *a.Round < 0 || *a.Round >= collection.MaxRounds {
 			return nil, fmt.Errorf("%s: %s, and %s has not", f.Path, shape, textfile.Quote(id))
 		}
+		class := classOf(fmt.Sprint(a.Class), classes)
+		if classes != nil && (class < 0 || (class == negative) != (*a.Alerts == 0)) {
+			return nil, fmt.Errorf("%s: the pred of %s must be one of the truth's classes (%s), and agree with its pred_b",
+				f.Path, textfile.Quote(id), textfile.Some(classes))
+		}
 		log.Rounds = max(log.Rounds, *a.Round+1)
 		if i, known := ids.find(id); known && *a.Alerts == 1 {
-			alert(log, i, *a.Round+1)
+			if alert(log, i, *a.Round+1); classes != nil {
+				log.Subjects[i].Add(*a.Round+1, certain(class, classes)...)
+			}
 		}
 	}
 	return log, ids.check(f.Path)

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"encoding/json"
-	"fmt"
 	"math"
 	"os"
 	"path/filepath"
@@ -42,17 +41,7 @@ func TestMentalRiskESValuesByClass(t *testing.T) {
 	}
 	for name := range strings.FieldsSeq("2023_task1a 2023_task2a 2023_task2a_never 2023_task2a_unsorted 2023_task2c 2023_task3a " +
 		"2024_task1 2024_task2 2024_task3_patched") {
-		var answers map[string]struct {
-			Pred  any
-			Round int
-		}
-		read(cases[name].Input, &answers)
-		log := "subject,round,decision\n"
-		for subject, answer := range answers {
-			log += fmt.Sprintf("%s,%d,%v\n", subject, answer.Round+1, answer.Pred)
-		}
-		path := filepath.Join(t.TempDir(), "run.csv")
-		check(os.WriteFile(path, []byte(log), 0o666))
+		path := filepath.Join(dir, cases[name].Input)
 		rules, err := edition.Find("mentalriskes-" + strings.Join(strings.Split(name, "_")[:2], "-"))
 		check(err)
 		results, err := simulator.Score(simulator.Scoring{Truth: filepath.Join(dir, cases[name].Gold), Rules: simulator.Rules{Edition: &rules}}, path)

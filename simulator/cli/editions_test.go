@@ -1,12 +1,9 @@
 package cli
 
 import (
-	"encoding/json"
-	"maps"
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -55,39 +52,5 @@ func TestChunksMatchTheOfficialScripts(t *testing.T) {
 			t.Fatal(err)
 		}
 		check("as exported", append(score, log)...)
-	}
-}
-
-func TestBinaryRunsMatchMentalRiskES(t *testing.T) {
-	const dir = "testdata/mentalriskes/"
-	var cases map[string]json.RawMessage
-	if text, err := os.ReadFile(dir + "expected.json"); err != nil || json.Unmarshal(text, &cases) != nil {
-		t.Fatal("cannot read the expected values", err)
-	}
-	names := map[string]string{
-		"ERDE5": "erde5", "ERDE30": "erde30", "latencyTP": "latency", "speed": "speed", "latency-weightedF1": "flatency",
-		"Acuracy": "accuracy", "Macro_P": "macro_precision", "Macro_R": "macro_recall", "Macro_F1": "macro_f1",
-	}
-	for name, rules := range map[string]string{
-		"2023_task1a": "2023-task1a", "2023_task2a": "2023-task2a", "2023_task3a": "2023-task3a",
-		"2023_task2a_never": "2023-task2a", "2024_task3_patched": "2024-task3",
-	} {
-		var c struct {
-			Gold, Input string
-			Values      measured
-		}
-		if err := json.Unmarshal(cases[name], &c); err != nil {
-			t.Fatal(err)
-		}
-		want := measured{}
-		for theirs, ours := range names {
-			want[ours] = c.Values[theirs]
-		}
-		// The official scorer is wrong where the gold is not sorted; here the order must not matter.
-		for _, gold := range []string{c.Gold, "gold_binary_unsorted.txt"} {
-			got := measuresOf(t, "score", "--rules", "mentalriskes-"+rules, "--truth", dir+gold, dir+c.Input,
-				"--measures", strings.Join(slices.Collect(maps.Values(names)), ","))
-			got["test "+strings.TrimSuffix(c.Input, ".json")].mustMatch(t, name, want, 1e-12)
-		}
 	}
 }
