@@ -10,6 +10,7 @@ import (
 	"net"
 	"strings"
 
+	"earlymark/harness/collection"
 	"earlymark/harness/textfile"
 	"earlymark/simulator/campaign"
 	"earlymark/simulator/live/server"
@@ -21,6 +22,8 @@ import (
 type Serving struct {
 	// Teams is the path of their file. Test names the test set, where there are several.
 	Teams, Test string
+	// Practice, if set, is the path of a campaign whose one test set teams may try their clients on.
+	Practice string
 	// Out is the results folder, "results" by default, and Listen the address, such as "127.0.0.1:8080".
 	Out, Listen string
 	// Progress, if set, gets the log.
@@ -34,26 +37,21 @@ func Serve(ctx context.Context, c *campaign.Campaign, how Serving, ready func(ur
 	if err != nil {
 		return err
 	}
-	i, err := c.Test(how.Test)
-	if err := cmp.Or(c.CheckRounds(), err); err != nil {
-		return err
-	}
-	served := *c
-	served.Tests = c.Tests[i : i+1]
-	display := progress.New(how.Progress)
-	data, err := plan.Load(&served, 0, display)
-	display.Close()
+	test, err := loadServed(c, how.Test, how.Progress)
 	if err != nil {
 		return err
 	}
-	test := data.Tests[0]
+	practice, err := loadPractice(how)
+	if err != nil {
+		return err
+	}
 	listener, err := listen(how.Listen, teams, how.Progress)
 	if err != nil {
 		return err
 	}
 	defer listener.Close()
 	s, err := server.Open(server.Config{
-		Collection: test.Collection, Board: test.Board(c), Teams: teams,
+		Collection: test.Collection, Board: test.Board(c), Teams: teams, Practice: practice,
 		Out: cmp.Or(how.Out, "results"), Log: log.New(how.Progress, "", log.LstdFlags),
 	})
 	if err != nil {
@@ -64,8 +62,45 @@ func Serve(ctx context.Context, c *campaign.Campaign, how Serving, ready func(ur
 		"The live board, for the organiser's token, is at %s/board.\n",
 		textfile.Count(len(test.Subjects), "subject"), textfile.Count(test.Rounds(), "round"),
 		textfile.Count(len(teams.List), "team"), s.TokensPath(), url)
+	if practice != nil {
+		fmt.Fprintf(how.Progress, "Teams can practise at %s/practice.\n", url)
+	}
 	ready(url)
 	return errors.Join(s.Serve(ctx, listener), s.Close())
+}
+
+func loadServed(c *campaign.Campaign, name string, notes io.Writer) (*plan.Set, error) {
+	i, err := c.Test(name)
+	if err := cmp.Or(c.CheckRounds(), err); err != nil {
+		return nil, err
+	}
+	served := *c
+	served.Tests = c.Tests[i : i+1]
+	display := progress.New(notes)
+	defer display.Close()
+	data, err := plan.Load(&served, 0, display)
+	if err != nil {
+		return nil, err
+	}
+	return data.Tests[0], nil
+}
+
+func loadPractice(how Serving) (*collection.Collection, error) {
+	if how.Practice == "" {
+		return nil, nil
+	}
+	c, err := campaign.Read(how.Practice)
+	if err != nil {
+		return nil, err
+	}
+	if len(c.Tests) != 1 {
+		return nil, c.Errorf("a campaign for --practice must have just one [[test]] set")
+	}
+	set, err := loadServed(c, "", how.Progress)
+	if err != nil {
+		return nil, err
+	}
+	return set.Collection, nil
 }
 
 // listen takes a bare port as one on loopback. Beyond loopback a token is all that guards the posts,

@@ -58,7 +58,7 @@ func (s *section) done() error {
 	return s.err
 }
 
-var topKeys = []string{"task", "rank_by", "holdout", "folds", "seeds", "overlap", "tune_on", "classes", "organiser_token"}
+var topKeys = []string{"task", "rank_by", "holdout", "folds", "seeds", "overlap", "tune_on", "classes", "organiser_token", "opens", "closes"}
 
 // within reads a table inside a section, and passes its first fault on under a heading.
 func (s *section) within(heading string, table map[string]any, read func(*section)) {

@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"time"
 
 	"earlymark/harness/textfile"
 )
@@ -18,13 +19,18 @@ const MaxTeamRuns = 5
 type Teams struct {
 	Path           string
 	OrganiserToken string
-	List           []Team
+	// Opens and Closes are zero where the campaign has no such limit.
+	Opens, Closes time.Time
+	List          []Team
 }
 
 // A Team plays its runs against a server.
 type Team struct {
 	Name, Token string
 	Runs        int
+	// Resets is how often the organiser has sent the team back to the first round.
+	Resets    int
+	Withdrawn bool
 }
 
 var (
@@ -52,6 +58,10 @@ func ReadTeams(path string) (*Teams, error) {
 
 func (t *Teams) read(top *section) error {
 	t.OrganiserToken = readToken(top, "organiser_token")
+	t.Opens, t.Closes = readTime(top, "opens"), readTime(top, "closes")
+	if !t.Closes.IsZero() && !t.Closes.After(t.Opens) {
+		top.failf("closes must be later than opens")
+	}
 	tables := top.tables("team")
 	if err := top.done(); err != nil {
 		return err
@@ -65,6 +75,9 @@ func (t *Teams) read(top *section) error {
 		team := Team{Name: strings.TrimSpace(s.text("name", "")), Token: readToken(s, "token"), Runs: int(s.whole("runs", 0))}
 		if team.Runs < 1 || team.Runs > MaxTeamRuns {
 			s.failf("runs must be the number of its runs, from 1 to %d", MaxTeamRuns)
+		}
+		if team.Resets, team.Withdrawn = int(s.whole("resets", 0)), s.flag("withdrawn"); team.Resets < 0 {
+			s.failf("resets must be the number of times that the team has been reset, from 0")
 		}
 		if holder, taken := holders[team.Token]; taken && team.Token != "" {
 			s.failf("has the same token as %s; give each its own, or leave it out to have one generated", holder)
@@ -80,6 +93,18 @@ func (t *Teams) read(top *section) error {
 		t.List, holders[team.Token] = append(t.List, team), fmt.Sprintf("team %q", team.Name)
 	}
 	return nil
+}
+
+// readTime wants a zone, since teams and the server's machine each have their own.
+func readTime(s *section, key string) time.Time {
+	return one(s, key, time.Time{}, func(value any) (time.Time, bool) {
+		if text, quoted := value.(string); quoted {
+			at, err := time.Parse(time.RFC3339, strings.Replace(text, " ", "T", 1))
+			return at, err == nil
+		}
+		at, ok := value.(time.Time)
+		return at, ok && !strings.HasSuffix(at.Location().String(), "-local") // the parser's name for no zone
+	}, "a date and time with its zone, such as 2027-04-12T23:59:59Z or 2027-04-12T23:59:59-12:00")
 }
 
 func readToken(s *section, key string) string {

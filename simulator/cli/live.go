@@ -27,6 +27,7 @@ func (cmd *command) serve() action {
 	cmd.Flags().StringVar(&how.Listen, "listen", "127.0.0.1:8080", "the `address` to listen on; port 0 takes any that is free")
 	cmd.Flags().StringVar(&how.Out, "out", "results", "the results `folder`")
 	cmd.Flags().StringVar(&how.Test, "test", "", "the test set's `name`, where the campaign has several")
+	cmd.Flags().StringVar(&how.Practice, "practice", "", "a campaign `file` with other posts, on which teams try their clients")
 	cmd.require("teams", "out")
 	return func(args []string) error {
 		c, err := campaign.Read(args[0])

@@ -119,6 +119,9 @@ func TestAnOrganisersYear(t *testing.T) {
 		}
 	}
 
+	late, _, _ := y.play("earlymark submit north.toml --server http://"+guideAddress+" --out late", "west", "empty", -1)
+	y.contains(y.finish(late, 2).stderr.String(), "the campaign closed at")
+
 	board := y.measures("board", "results")
 	if len(board) != 9 || cmp.Equal(board["north#0"], board["south#0"]) || y.read("results/report.html") == "" {
 		t.Fatalf("the board has %d runs, two teams are alike, or there is no report", len(board))

@@ -229,6 +229,7 @@ func (b *Board) Table() render.Table {
 		add(true, classColumns(class, "")...)
 	}
 	add(true, trainedOnColumn, overlapColumn, flag("cached", line.cached))
+	add(slices.ContainsFunc(lines, line.reset), flag("reset", line.reset))
 	add(slices.ContainsFunc(lines, line.seeded), append(collect(b.Measures, spread), whole("seeds", "Seeds", line.seeds))...)
 	return tabulate(b.title(), lines, columns...)
 }

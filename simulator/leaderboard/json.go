@@ -67,6 +67,7 @@ func (b *Board) runDocument(l line, details bool) render.Object {
 	doc := render.Members("rank", lo.EmptyableToPtr(l.Rank), "status", l.status())
 	doc.Optional("error", l.Error)
 	doc.Optional("unfinished", l.Unfinished())
+	doc.Optional("reset", l.reset())
 	doc.Optional("unconfined", l.Unconfined())
 	doc.Optional("overlap", l.Overlap)
 	doc.Add("rank_range", lo.EmptyableToPtr(l.RankRange))

@@ -66,6 +66,7 @@ func (b *Board) entrant(l line) entrant {
 func (l line) failed() bool    { return l.Error != "" }
 func (l line) published() bool { return l.source != "" }
 func (l line) seeded() bool    { return len(l.Replicates) > 1 }
+func (l line) reset() bool     { return l.Provenance.Resets > 0 }
 func (l line) seeds() int      { return len(l.Replicates) }
 func (l line) cached() bool    { return l.Cost().Cached }
 
@@ -89,6 +90,7 @@ type mark struct {
 // nameMarks go with a line's name.
 var nameMarks = []mark{
 	{"unfinished", line.Unfinished, note("An unfinished run has not answered every round, and is scored on what it sent.")},
+	{"reset", line.reset, note("A reset run's team started again, and so may have seen posts ahead of their round.")},
 	{"unconfined", line.Unconfined, note("An unconfined run's plugin was free to read the truth and later posts.")},
 	{"cached", func(l line) bool { return l.Provenance.Cache },
 		note("A cached run's plugin keeps a cache between runs, which could carry later posts into an earlier round.")},

@@ -16,6 +16,7 @@ type Provenance struct {
 	Files     string         `json:"files,omitempty"`  // digest of the files that the plugin depends on
 	Cache     bool           `json:"cache,omitempty"`  // the plugin has a cache of its own between runs
 	Tuning    *Tuning        `json:"tuning,omitempty"` // nil unless the schedule was tuned
+	Resets    int            `json:"resets,omitempty"` // how often a server sent the team back to the first round
 	Earlymark string         `json:"earlymark"`
 	Time      time.Time      `json:"time"`
 }

@@ -76,6 +76,8 @@ type Entry struct {
 	Saved time.Time `json:"saved,omitzero"`
 	// Error says why the run failed. A failed run has no trace.
 	Error string `json:"error,omitempty"`
+	// Withdrawn makes a failed entry stand for no run at all, so that only the earlier versions are left.
+	Withdrawn bool `json:"withdrawn,omitempty"`
 	// TraceKey names the trace in the store.
 	TraceKey string `json:"trace,omitempty"`
 	// Trace is not Finished for a team that is still playing or has stopped early.

@@ -58,7 +58,7 @@ func latest(b result.Board) (current, earlier []result.Entry) {
 		last[own], last[unrecorded] = e, e
 	}
 	for _, e := range b.Runs {
-		if own, _ := ids(e); byAge(e, last[own]) == 0 && !listed[version(e)] {
+		if own, _ := ids(e); byAge(e, last[own]) == 0 && !e.Withdrawn && !listed[version(e)] {
 			current, listed[version(e)] = append(current, e), true
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"time"
 
 	"earlymark/harness/textfile"
 	"earlymark/simulator/live/erisk"
@@ -84,6 +85,15 @@ func (s *Server) readBody(c *call) error {
 			textfile.Count(c.buffer.Len(), "byte"))
 	}
 	return nil
+}
+
+// status gives a team its own line of the live board, which has no measure.
+func (s *Server) status(c *call) error {
+	return c.answer(struct {
+		Team   progress  `json:",inline"`
+		Opens  time.Time `json:"opens,omitzero"`
+		Closes time.Time `json:"closes,omitzero"`
+	}{c.team.progress(), s.Teams.Opens, s.Teams.Closes})
 }
 
 func (s *Server) results(c *call) error {

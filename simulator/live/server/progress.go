@@ -10,6 +10,7 @@ import (
 
 	"github.com/dustin/go-humanize"
 
+	"earlymark/harness/textfile"
 	"earlymark/simulator/live/erisk"
 	"earlymark/simulator/render"
 	"earlymark/simulator/store"
@@ -19,10 +20,11 @@ import (
 type progress struct {
 	Name string `json:"name"`
 	Runs int    `json:"runs"`
-	// State is "not started", "playing", "waiting", "refused" or "finished".
+	// State is "not started", "playing", "waiting", "refused", "finished" or "withdrawn".
 	State    string  `json:"state"`
 	Answered int     `json:"rounds_answered"`
 	Elapsed  float64 `json:"elapsed_seconds"`
+	Resets   int     `json:"resets,omitempty"`
 	// WaitsFor are the runs that lack a round which the others have answered.
 	WaitsFor []int     `json:"waits_for,omitempty"`
 	Heard    time.Time `json:"last_request,omitzero"`
@@ -34,12 +36,14 @@ func (t *team) progress() progress {
 	defer t.mu.Unlock()
 	p := progress{
 		Name: t.name, Runs: len(t.runs), State: "playing", Answered: t.done(), Elapsed: t.clock.elapsed().Seconds(),
-		WaitsFor: t.behind(), Heard: t.contact.Heard, Refused: t.contact.Refused,
+		Resets: t.resets, WaitsFor: t.behind(), Heard: t.contact.Heard, Refused: t.contact.Refused,
 	}
 	if t.clock.last.After(p.Heard) { // after a crash
 		p.Heard = t.clock.last.Truncate(time.Second)
 	}
 	switch {
+	case t.withdrawn:
+		p.State = "withdrawn"
 	case p.Answered == t.test.rounds:
 		p.State = "finished"
 	case p.Refused != nil:
@@ -57,8 +61,11 @@ func progressTable(teams []progress, rounds int) render.Table {
 	table.Keys = 1
 	for _, p := range teams {
 		state, heard := render.Text(p.State), render.Text("not yet")
+		if p.Resets > 0 {
+			state.Detail = fmt.Sprintf("It was reset %s. ", textfile.Count(p.Resets, "time"))
+		}
 		if p.WaitsFor != nil {
-			state.Detail = fmt.Sprintf("Round %d waits for %s. ", p.Answered, runNames(p.WaitsFor))
+			state.Detail += fmt.Sprintf("Round %d waits for %s. ", p.Answered, runNames(p.WaitsFor))
 		}
 		if r := p.Refused; r != nil {
 			request := r.Endpoint
@@ -118,7 +125,10 @@ func (t *team) hear(c *call, reason string) error {
 	if len(c.numbers) > 0 {
 		a.Run = &c.numbers[0]
 	}
-	if t.contact.Heard = time.Now().UTC().Truncate(time.Second); reason != "" {
+	if t.contact.Heard = time.Now().UTC().Truncate(time.Second); c.barred {
+		return nil
+	}
+	if reason != "" {
 		t.contact.Refused = &a
 	} else if t.contact.Refused != nil && a.mends(*t.contact.Refused) {
 		t.contact.Refused = nil

@@ -6,9 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"net/http"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/go-json-experiment/json"
 
@@ -28,6 +30,7 @@ var endpoints = []endpoint{
 	{http.MethodPost, "submit", 1, (*Server).submit},
 	{http.MethodGet, "results", 1, (*Server).results},
 	{http.MethodGet, "retrieve", 2, (*Server).retrieve},
+	{http.MethodGet, "status", 0, (*Server).status},
 }
 
 // A call is a team's request.
@@ -36,6 +39,8 @@ type call struct {
 	endpoint endpoint
 	team     *team
 	numbers  []int
+	// barred says that the team may not play now, which is no news of its client.
+	barred bool
 	// buffer is where the answer goes. A POST's body passes through it first.
 	buffer *bytes.Buffer
 }
@@ -64,6 +69,15 @@ var buffers = sync.Pool{New: func() any { return new(bytes.Buffer) }}
 
 // ServeHTTP knows an endpoint by the end of the path, so that any base path works.
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	words := strings.FieldsFunc(r.URL.Path, func(r rune) bool { return r == '/' })
+	if slices.ContainsFunc(words, isPractice) {
+		s.practise(w, r, words)
+	} else {
+		s.respond(w, r, words, s.route)
+	}
+}
+
+func (s *Server) respond(w http.ResponseWriter, r *http.Request, words []string, route func(*call, []string) error) {
 	c := &call{Request: r, buffer: buffers.Get().(*bytes.Buffer)}
 	defer buffers.Put(c.buffer)
 	c.buffer.Reset()
@@ -73,8 +87,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	header.Set("X-Content-Type-Options", "nosniff")
 
 	status := http.StatusOK
-	words := strings.FieldsFunc(r.URL.Path, func(r rune) bool { return r == '/' })
-	err := s.route(c, words)
+	err := route(c, words)
 	if errors.Is(err, errNoEndpoint) && isBoard(words) {
 		err = s.showBoard(header, c, words)
 	}
@@ -98,8 +111,10 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	_, _ = w.Write(c.buffer.Bytes()) // a client that has gone will ask again
 }
 
+var errNoTeam = refuse(http.StatusForbidden, "that is no team's token")
+
 var errNoEndpoint = refuse(http.StatusNotFound, "no such endpoint; there are GET getwritings/TOKEN, GET getdiscussions/TOKEN, "+
-	"POST submit/TOKEN/RUN, GET results/TOKEN/RUN and GET retrieve/TOKEN/RUN/POSTS")
+	"POST submit/TOKEN/RUN, GET results/TOKEN/RUN, GET retrieve/TOKEN/RUN/POSTS and GET status/TOKEN")
 
 // route quotes no part of the path in a refusal, since any could be a token.
 func (s *Server) route(c *call, words []string) error {
@@ -109,10 +124,14 @@ func (s *Server) route(c *call, words []string) error {
 			continue
 		}
 		if c.endpoint, c.team = e, s.byToken[hashToken(words[at+1])]; c.team == nil {
-			return refuse(http.StatusForbidden, "that is no team's token")
+			return errNoTeam
 		}
 		if c.team.requests.Add(1) > maxRequests {
 			return refuse(http.StatusTooManyRequests, "a team may have %d requests under way", maxRequests)
+		}
+		if err := s.bar(c.team, time.Now()); err != nil && e.name != "status" {
+			c.barred = true
+			return err
 		}
 		if c.Method != e.method {
 			return refuse(http.StatusMethodNotAllowed, "%s takes a %s", e.name, e.method)

@@ -37,6 +37,8 @@ type Config struct {
 	// Board is the collection's empty board.
 	Board result.Board
 	Teams *campaign.Teams
+	// Practice, if set, has other posts, on which teams try their clients.
+	Practice *collection.Collection
 	// Out is the results folder.
 	Out string
 	Log *log.Logger
@@ -51,8 +53,11 @@ type Server struct {
 	test  *testSet
 	teams []*team
 	// byToken has nil for the organiser.
-	byToken map[tokenHash]*team
-	unlock  func()
+	byToken  map[tokenHash]*team
+	unlock   func()
+	practice *practice
+	// isRehearsal marks one team's go at the practice set, which has no board.
+	isRehearsal bool
 	// saving keeps an older record of a run from replacing a newer one.
 	saving sync.Mutex
 }
@@ -78,13 +83,14 @@ func Open(c Config) (_ *Server, err error) {
 	}
 	s.test = newTestSet(c.Collection, nicks)
 	for _, given := range c.Teams.List {
-		t := &team{name: given.Name, path: s.path(store.FileName(given.Name)), test: s.test}
-		s.teams = append(s.teams, t)
-		if err := t.open(s, given.Runs); err != nil {
+		if err := s.enter(given); err != nil {
 			return nil, fmt.Errorf("team %q: %w", given.Name, err)
 		}
 	}
 	s.noteAbsentTeams()
+	if err := s.openPractice(); err != nil {
+		return nil, err
+	}
 	if err := s.issueTokens(); err != nil {
 		return nil, err
 	}
@@ -93,7 +99,7 @@ func Open(c Config) (_ *Server, err error) {
 			return nil, err
 		}
 	}
-	return s, s.save(s.teams...)
+	return s, cmp.Or(s.save(s.teams...), s.retireRuns())
 }
 
 // path lies in the server's own part of the results folder, which is private.
@@ -147,7 +153,7 @@ func (s *Server) save(teams ...*team) error {
 	defer s.saving.Unlock()
 	board := s.Board
 	teams = slices.DeleteFunc(slices.Clone(teams), func(t *team) bool { return t.saved.Swap(true) })
-	if len(teams) == 0 {
+	if len(teams) == 0 || s.isRehearsal {
 		return nil
 	}
 	for _, t := range teams {
@@ -177,5 +183,6 @@ func (s *Server) Close() error { return errors.Join(s.saveTimes(), s.release()) 
 
 func (s *Server) release() error {
 	defer s.unlock()
+	defer s.practice.close()
 	return errors.Join(lo.Map(s.teams, func(t *team, _ int) error { return t.close() })...)
 }

@@ -20,11 +20,13 @@ import (
 
 // A team moves through the rounds at its own pace. Here rounds count from 1, as in a trace.
 type team struct {
-	name     string
-	path     string // of its files, less their endings
-	test     *testSet
-	requests atomic.Int32 // under way
-	saved    atomic.Bool  // whether the store has the runs' latest records
+	name      string
+	resets    int
+	withdrawn bool
+	path      string // of its files, less their endings
+	test      *testSet
+	requests  atomic.Int32 // under way
+	saved     atomic.Bool  // whether the store has the runs' latest records
 
 	mu                     sync.Mutex
 	runs                   []*run
@@ -51,6 +53,9 @@ func (t *team) open(s *Server, runs int) (err error) {
 			Name: fmt.Sprint(t.name, "#", n), Team: t.name, TraceKey: store.Key("server", s.Board.Posts, t.name, n),
 			Provenance: result.NewProvenance(result.FromServer),
 		}}
+		if t.resets > 0 {
+			r.record.TraceKey, r.record.Provenance.Resets = store.Key(r.record.TraceKey, t.resets), t.resets
+		}
 		path := s.store.TracePath(r.record.TraceKey)
 		if r.journal, err = trace.OpenJournal(path, len(t.test.Subjects), nil); err != nil {
 			return err
@@ -196,7 +201,7 @@ func (t *team) records() (runs []result.Entry) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for _, r := range t.runs {
-		if r.answered > 0 {
+		if r.answered > 0 && !t.withdrawn {
 			record := r.record
 			record.Replay.Wall, record.Provenance.Time = t.clock.elapsed().Seconds(), t.clock.last
 			runs = append(runs, record)
