@@ -56,6 +56,14 @@ func (p Params) Decision() []Measure {
 // Early lists the measures of early detection: those of alerts, then those of rankings.
 func (p Params) Early() []Measure {
 	list := p.Decision()
+	if p.Chunks {
+		list = list[:slices.IndexFunc(list, func(m Measure) bool { return m.Name == latency.Name })]
+	}
+	if p.ByClass {
+		for _, m := range slices.Backward(OfClasses()) {
+			list = slices.Insert(list, 0, ofAlerts(m))
+		}
+	}
 	for _, round := range p.Checkpoints {
 		list = append(list, precisionAt(10, round), ndcgAt(10, round), ndcgAt(100, round))
 	}
@@ -73,6 +81,9 @@ func Find(list []Measure, name string) (Measure, error) {
 			return m, nil
 		}
 		names[i] = m.Name
+	}
+	if rankingName.MatchString(plain(name) + "/1") {
+		return Measure{}, fmt.Errorf("unknown measure %q; a measure of a ranking needs its round, as in %s/100", name, plain(name))
 	}
 	return Measure{}, fmt.Errorf("unknown measure %q (choose from: %s)", name, strings.Join(names, ", "))
 }

@@ -14,7 +14,6 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"earlymark/harness/combine"
-	"earlymark/harness/metrics"
 	"earlymark/harness/schedule"
 	"earlymark/harness/sdk"
 	"earlymark/harness/textfile"
@@ -170,7 +169,7 @@ func (c *Campaign) readRun(s *section) (Run, error) {
 		return run, err
 	}
 	c.Params = c.Params.Including(run.Tune)
-	measure, err := metrics.Find(c.Params.Decision(), run.Tune)
+	measure, err := c.Task.Goal(c.Params, run.Tune)
 	if err != nil {
 		return run, fmt.Errorf("tune must be a measure of decisions: %w", err)
 	}
@@ -207,6 +206,8 @@ func (c *Campaign) checkSystem(run Run) error {
 		return errors.New("horizon and train_posts are for early detection; remove them")
 	case run.Undersample > 0 && !c.Task.Rounds:
 		return errors.New("undersample is for early detection; remove it")
+	case (run.Undersample > 0 || run.Combine != nil) && c.Task.Negative != nil:
+		return fmt.Errorf("the task %s has neither undersample nor combine; remove it", c.Task)
 	}
 	return nil
 }

@@ -71,9 +71,13 @@ func (b *Board) scoreSeed(run result.Entry) Row {
 		return row
 	}
 	decisions := b.Decide(run)
+	if b.options.Deadline > 0 {
+		inTime := collect(decisions.Alerts, func(round int) int { return lo.Ternary(b.pastDeadline(round), 0, round) })
+		decisions = b.Task.Alerting(run.Trace, inTime, b.Truth.Classes)
+	}
 	if b.Task.ScorePerClass {
-		row.Answers, row.Classes = decisions.Predicted, decisions.Classes
-		row.Confusion = metrics.Confuse(b.Truth.Labels, row.Answers, len(row.Classes))
+		row.Answers, row.Predicted, row.Classes = decisions.Predicted, decisions.Predicted, decisions.Classes
+		row.Confusion = metrics.Confuse(b.Truth.Labels, row.Predicted, len(row.Classes))
 		totals := row.Confusion.Totals()
 		for _, m := range filter(b.Measures, func(m metrics.Measure) bool { return m.Class != nil }) {
 			row.Values[m.Name] = m.Class(totals)
@@ -85,19 +89,21 @@ func (b *Board) scoreSeed(run result.Entry) Row {
 		}
 	}
 	if b.Task.Rounds {
-		row.Answers = collect(decisions.Alerts, func(round int) int { return lo.Ternary(b.pastDeadline(round), 0, round) })
+		row.Answers = decisions.Alerts
 		b.scoreAlerts(row)
 	}
 	return row
 }
 
 func (b *Board) scoreAlerts(row Row) {
-	outcomes := metrics.Tally(b.Truth.Labels, row.Answers)
+	outcomes := metrics.Tally(b.AtRisk(), b.delays(row))
 	outcomes.NegativeWeight = b.negativeWeight()
 	for checkpoint, measures := range lo.GroupBy(b.Measures, func(m metrics.Measure) int { return m.Checkpoint }) {
 		var ranking metrics.Ranking
 		if scores := b.scoresAfter(row, checkpoint); scores != nil {
 			ranking = metrics.Rank(b.Truth.Labels, scores)
+		} else if b.blankAfter(row, checkpoint) {
+			ranking = metrics.Blank()
 		}
 		for _, m := range measures {
 			if m.Decision != nil {
@@ -109,6 +115,16 @@ func (b *Board) scoreAlerts(row Row) {
 	}
 }
 
+// delays are a run's alerts as the measures take them. Only the rules of chunks know a delay of 0.
+func (b *Board) delays(row Row) []int {
+	if !b.Params.Chunks {
+		return row.Answers
+	}
+	return lo.Map(row.Answers, func(round, subject int) int {
+		return lo.Ternary(round == 1 && row.Trace.Subjects[subject].AtOnce, metrics.AtOnce, round)
+	})
+}
+
 func (b *Board) pastDeadline(round int) bool {
 	return b.options.Deadline > 0 && round > b.options.Deadline
 }
@@ -118,11 +134,23 @@ func (b *Board) scoresAfter(row Row, checkpoint int) []float64 {
 	if checkpoint == 0 || b.pastDeadline(checkpoint) {
 		return nil
 	}
+	if b.Params.Unreached == metrics.Last {
+		checkpoint = min(checkpoint, row.Trace.Rounds)
+	}
 	return row.Trace.ScoresAfter(checkpoint)
 }
 
+// blankAfter reports whether a run that has scores gets 0 at a checkpoint, for having stopped before it.
+func (b *Board) blankAfter(row Row, checkpoint int) bool {
+	return b.Params.Unreached == metrics.Zero && checkpoint > row.Trace.Rounds && !b.pastDeadline(checkpoint) &&
+		row.Trace.Head().ScoresAfter(row.Trace.Head().Rounds) != nil
+}
+
+// AtRisk is 1 for each subject who should get an alert, and else 0, on a board of early detection.
+func (b *Board) AtRisk() []int { return b.Task.AtRisk(b.Truth) }
+
 // Positives is the number of subjects at risk, on a board of early detection.
-func (b *Board) Positives() int { return lo.Sum(b.Truth.Labels) }
+func (b *Board) Positives() int { return lo.Sum(b.AtRisk()) }
 
 // negativeWeight gives the positives the share that was asked for. It is 0 if none was.
 func (b *Board) negativeWeight() float64 {

@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"earlymark/harness/collection"
 	"earlymark/harness/host"
 	"earlymark/harness/option"
 	"earlymark/harness/schedule"
@@ -83,6 +84,11 @@ func (p *Plan) prepare(ctx context.Context, run *Run) error {
 	}
 	if run.Classes == nil {
 		return errors.New("nothing names the classes; add a [train] set, or classes = […] to the campaign")
+	}
+	if task := p.Campaign.Task; task.Negative != nil {
+		if err := task.CheckTruth(collection.Truth{Classes: run.Classes}); err != nil {
+			return err
+		}
 	}
 	outside := len(run.Command) > 0
 	pl.launch = host.Launch{

@@ -54,8 +54,10 @@ func (b Board) Failed() bool {
 	return slices.ContainsFunc(b.Runs, func(e Entry) bool { return e.Error != "" })
 }
 
-// Measures lists the measures of the board's task.
-func (b Board) Measures() []metrics.Measure { return b.Task.Measures(b.Params) }
+// Measures lists the measures of the board's task, with the one that ranks it.
+func (b Board) Measures() []metrics.Measure {
+	return metrics.Offering(b.Task.Measures(b.Params), b.RankBy)
+}
 
 // Decide gives the decisions of an entry that has not failed.
 func (b Board) Decide(e Entry) task.Decisions {
@@ -76,6 +78,8 @@ type Entry struct {
 	Saved time.Time `json:"saved,omitzero"`
 	// Error says why the run failed. A failed run has no trace.
 	Error string `json:"error,omitempty"`
+	// Withdrawn makes a failed entry stand for no run at all, so that only the earlier versions are left.
+	Withdrawn bool `json:"withdrawn,omitempty"`
 	// TraceKey names the trace in the store.
 	TraceKey string `json:"trace,omitempty"`
 	// Trace is not Finished for a team that is still playing or has stopped early.

@@ -29,7 +29,7 @@ func (p *pool) newSample() *sample {
 		totals:   make([]metrics.ClassTotal, len(p.sizes)),
 	}
 	for label, size := range p.sizes {
-		s.totals[label].Support = size
+		s.totals[label].Support = float64(size)
 	}
 	return s
 }
@@ -80,9 +80,9 @@ func alertLoader(labels []int, run Run, depth int) loader {
 	type hit struct{ subject, delay int }
 	type tie struct{ all, positives []int }
 	positive := func(subject, _ int) bool { return labels[subject] == 1 }
-	alerted := lo.Filter(lo.Range(len(labels)), func(subject, _ int) bool { return run.Answers[subject] > 0 })
+	alerted := lo.Filter(lo.Range(len(labels)), func(subject, _ int) bool { return run.Answers[subject] != 0 })
 	found, falseAlarms := lo.FilterReject(alerted, positive)
-	hits := lo.Map(found, func(subject, _ int) hit { return hit{subject, run.Answers[subject]} })
+	hits := lo.Map(found, func(subject, _ int) hit { return hit{subject, max(0, run.Answers[subject])} })
 	slices.SortFunc(hits, func(x, y hit) int { return cmp.Compare(x.delay, y.delay) })
 	ties := lo.Map(slices.Collect(metrics.Ties(run.Scores)), func(all []int, _ int) tie { return tie{all, lo.Filter(all, positive)} })
 	return func(s *sample) {
@@ -99,6 +99,9 @@ func alertLoader(labels []int, run Run, depth int) loader {
 		out.Delays, out.Misses, out.FalseAlarms = delays[:n], s.ranking.Positives-n, s.count(falseAlarms)
 
 		s.ranking.Gains = s.ranking.Gains[:0]
+		if run.Blank {
+			s.ranking.Gains = append(s.ranking.Gains, 0)
+		}
 		for i := 0; i < len(ties) && len(s.ranking.Gains) < depth; i++ {
 			s.ranking.Add(s.count(ties[i].all), s.count(ties[i].positives), depth)
 		}
@@ -120,7 +123,7 @@ func classLoader(labels []int, run Run) loader {
 			total.Right, total.Predicted = total.Support, total.Support
 		}
 		for _, cell := range cells {
-			gold, predicted, n := cell.Key[0], cell.Key[1], s.count(cell.Value)
+			gold, predicted, n := cell.Key[0], cell.Key[1], float64(s.count(cell.Value))
 			s.totals[gold].Right -= n
 			s.totals[gold].Predicted -= n
 			s.totals[predicted].Predicted += n

@@ -61,7 +61,7 @@ class Array(Protocol):
 
 
 Scores = Sequence[float] | Sequence[Sequence[float] | Mapping[str, float]] | Array
-"""A finite number for each post or, to classify, a row for each post: in the classes' order, or by their names."""
+"""A finite number for each post or, with several classes, a row for each: in their order, or by their names."""
 
 
 @dataclass(slots=True)
