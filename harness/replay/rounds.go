@@ -13,6 +13,9 @@ import (
 type Rounds struct {
 	Round
 	numbers []int // by subject
+	// due and places have, for each of the last round's subjects, its post and where that is now, or nil and -1.
+	due    []*collection.Post
+	places []int
 }
 
 // A Round is the next post of each subject whose history has not ended.
@@ -42,22 +45,38 @@ func NewRounds(numbers []int) *Rounds {
 // Next moves on a round, and reports whether it has any post. The first nil from post ends a
 // subject's history.
 func (r *Rounds) Next(post func(subject int) *collection.Post) bool {
-	r.Number, r.Posts = r.Number+1, r.Posts[:0]
-	places := make([]int, len(r.subjects)) // where each of the last round's subjects is now, or -1
+	r.Number, r.Posts, r.due, r.places = r.Number+1, r.Posts[:0], r.due[:0], r.places[:0]
+	for _, subject := range r.subjects {
+		r.due = append(r.due, post(subject))
+	}
+	touch(r.due)
 	for was, subject := range r.subjects {
-		places[was] = -1
-		if p := post(subject); p != nil {
-			places[was], r.subjects[len(r.Posts)] = len(r.Posts), subject
+		r.places = append(r.places, -1)
+		if p := r.due[was]; p != nil {
+			r.places[was], r.subjects[len(r.Posts)] = len(r.Posts), subject
 			r.Posts = append(r.Posts, Post(r.numbers[subject], *p))
 		}
 	}
 	if len(r.Posts) < len(r.subjects) {
 		for i, was := range r.order {
-			r.order[i] = places[was]
+			r.order[i] = r.places[was]
 		}
 		r.subjects, r.order = r.subjects[:len(r.Posts)], slices.DeleteFunc(r.order, func(place int) bool { return place < 0 })
 	}
 	return len(r.Posts) > 0
+}
+
+// touch brings posts into the processor's cache. They lie far apart, and in a loop that does nothing else
+// the waits for memory overlap. It has a result only to keep the compiler from dropping its reads.
+//
+//go:noinline
+func touch(posts []*collection.Post) (sum byte) {
+	for _, post := range posts {
+		if post != nil && post.Text != "" {
+			sum += post.Text[0] + post.Text[len(post.Text)/2] + post.Text[len(post.Text)-1]
+		}
+	}
+	return sum
 }
 
 func (r Round) clone() Round {

@@ -105,6 +105,8 @@ func (e *Executor) publish(step *plan.Step, job plan.Job, out plan.Output) (_ pl
 	if step.Makes == plan.Model {
 		out.Manifest.Cost = out.Training
 		err = e.Store.PutModel(step.Key, job.Draft, out.Manifest, e.Retrain)
+	} else if job.Draft != "" && step.Horizon.Posts == 0 { // the journal is the trace's very file
+		out.TraceKey, err = e.Store.PutJournal(job.Draft, out.Trace)
 	} else {
 		out.TraceKey, err = e.Store.PutTrace(out.Trace)
 	}

@@ -28,12 +28,25 @@ func (s *Store) TracePath(name string) string {
 // stands for. It needs no lock, and mends a damaged copy.
 func (s *Store) PutTrace(t *trace.Trace) (name string, err error) {
 	data := t.Encode()
-	sum := sha256.Sum256(data)
-	name = hex.EncodeToString(sum[:16])
+	name = nameOf(data)
 	if stored, _ := os.ReadFile(s.TracePath(name)); bytes.Equal(stored, data) {
 		return name, nil
 	}
 	return name, Unwritten(renameio.WriteFile(s.TracePath(name), data, 0o666, renameio.WithTempDir(filepath.Dir(s.TracePath(name)))))
+}
+
+// PutJournal is PutTrace for a trace that is already in a finished file, which it moves.
+func (s *Store) PutJournal(path string, t *trace.Trace) (name string, err error) {
+	data, err := os.ReadFile(path)
+	if name = nameOf(data); err != nil || os.Rename(path, s.TracePath(name)) != nil { // another attempt has cleared it away
+		return s.PutTrace(t)
+	}
+	return name, nil
+}
+
+func nameOf(data []byte) string {
+	sum := sha256.Sum256(data)
+	return hex.EncodeToString(sum[:16])
 }
 
 // ReadTrace loads the trace with a name.

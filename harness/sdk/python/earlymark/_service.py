@@ -63,7 +63,7 @@ class Service:
 
     def load(self, requests: Iterator[wire.Setup], send: Send) -> None:
         setup = self._setup(next(requests))
-        self._classes = list(setup.classes) if setup.task == "classify" else []
+        self._classes = list(setup.classes) if setup.task != "early" else []
         self._scorer = self._plugin.load(setup)
         if not callable(self._scorer):
             raise TypeError("load must return a function that scores a round")
