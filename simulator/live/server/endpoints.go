@@ -90,7 +90,7 @@ func (s *Server) readBody(c *call) error {
 // status gives a team its own line of the live board, which has no measure.
 func (s *Server) status(c *call) error {
 	return c.answer(struct {
-		Team   progress  `json:",inline"`
+		progress
 		Opens  time.Time `json:"opens,omitzero"`
 		Closes time.Time `json:"closes,omitzero"`
 	}{c.team.progress(), s.Teams.Opens, s.Teams.Closes})

@@ -149,7 +149,7 @@ func TestATeamSeesItsOwnRoundAndRefusal(t *testing.T) {
 	for range 2 {
 		status := f.get(200, "/status/"+south)
 		f.has(status, `"rounds_answered":1`, `"endpoint":"submit"`, "the list lacks 3 subjects")
-		f.lacks(status, "north", "f1", "erde", "rank")
+		f.lacks(status, `:{"name"`, "north", "f1", "erde", "rank")
 	}
 	f.lacks(f.get(200, "/status/"+north), "south", "refused")
 }
