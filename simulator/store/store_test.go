@@ -29,17 +29,17 @@ func TestCommittedResultsOpenWhole(t *testing.T) {
 		t.Fatal(boards, err)
 	}
 	b := boards[0]
-	got := fmt.Sprintln(b.Name, b.Task, b.Truth, b.Params, b.RankBy)
+	got := fmt.Sprintln(b.Name, b.Task, b.Truth, b.Params.O, b.Params.P, b.Params.FalseAlarmCost, b.Params.Checkpoints, b.RankBy)
 	for _, run := range b.Runs {
 		got += fmt.Sprintln(run.Name, run.Team, run.Axes, run.Schedule, run.Provenance.Plugin, run.Provenance.Options["words"], run.Error != "")
 		if run.Error == "" {
-			got += fmt.Sprintln(b.Decide(run).Alerts, run.Trace.Subjects, run.Replay.Wall > 0)
+			got += fmt.Sprintln(b.Decide(run).Alerts, run.Trace.Subjects[0].Scores, run.Trace.Subjects[1].Scores, run.Replay.Wall > 0)
 		}
 	}
-	const want = `test early {[a b] [1 0] [0 1]} {[5 50] 0.0078 <nil> [1 100 500 1000]} flatency
+	const want = `test early {[a b] [1 0] [0 1]} [5 50] 0.0078 <nil> [1 100 500 1000] flatency
 broken  [] <nil>  <nil> true
 lexicon/seed=2 us [{seed 2}] exponential min=2 max=1 c=3 baseline [numb] false
-[2 0] [{[0 2] [] 0} {[1] [] 0}] true
+[2 0] [0 2] [1] true
 `
 	if got != want {
 		t.Errorf("got:\n%s", got)
