@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"runtime"
 
-	"github.com/samber/lo/parallel"
+	"golang.org/x/sync/errgroup"
 
 	"earlymark/harness/metrics"
 	"earlymark/simulator/leaderboard/stats"
@@ -97,7 +98,13 @@ func withRules(stored result.Board, opt Options) (*Board, error) {
 
 // order scores the runs, and ranks those that have results.
 func (b *Board) order() {
-	scored := parallel.Map(b.Runs, func(run result.Entry, _ int) Row { return b.score(run) })
+	scored := make([]Row, len(b.Runs))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0)) // a schedule takes as much memory as its trace while it decides
+	for i, run := range b.Runs {
+		group.Go(func() error { scored[i] = b.score(run); return nil })
+	}
+	_ = group.Wait() // scoring cannot fail
 	for _, l := range b.byMerit(linesOf(scored...)) {
 		if l.failed() {
 			b.Failures = append(b.Failures, l.Entry)
