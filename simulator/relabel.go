@@ -1,22 +1,41 @@
 package simulator
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
+	"reflect"
 	"slices"
 
 	"github.com/samber/lo"
 
+	"earlymark/harness/collection"
 	"earlymark/harness/textfile"
 	"earlymark/simulator/result"
 	"earlymark/simulator/store"
 )
 
-// relabel gives b the runs that Out has on the board of its name, and that board's rules unless b has its own.
-// A campaign's runs stay behind, since the campaign file says which labels they are for.
+const runAgain = "correct the campaign's truth and run it again, which reuses the stored scores"
+
+// earlier finds the board that has the name in Out now.
+func (how Scoring) earlier() (_ result.Board, found bool) {
+	if how.Out == "" {
+		return result.Board{}, false
+	}
+	boards, _ := (&store.Store{Dir: how.Out}).Boards() // the folder may be new
+	return lo.Find(boards, func(old result.Board) bool { return old.Name == cmp.Or(how.Board, "test") })
+}
+
+// hasSubjectsOf reports whether the truth, read as for a board's task, has that board's subjects.
+func (how Scoring) hasSubjectsOf(old result.Board) bool {
+	how.Task = old.Task
+	truth, err := collection.ReadTruth(how.Truth, how.Source().Labels)
+	return err == nil && slices.Equal(truth.IDs, old.Truth.IDs)
+}
+
+// relabel gives b the runs and the rules of the board of its name in Out.
 func (how Scoring) relabel(b *result.Board) (notes []string, err error) {
-	s := &store.Store{Dir: how.Out}
-	boards, err := s.Boards()
+	boards, err := (&store.Store{Dir: how.Out}).Boards()
 	if err != nil {
 		return nil, err
 	}
@@ -29,24 +48,34 @@ func (how Scoring) relabel(b *result.Board) (notes []string, err error) {
 	case !slices.Equal(old.Truth.IDs, b.Truth.IDs):
 		return nil, fmt.Errorf("%s has other subjects than board %q in %s; name the submitted files to score them on it", how.Truth, b.Name, how.Out)
 	}
-	old, _ = s.Find(old) // with its runs under their own names
-	var replayed []result.Entry
-	b.Runs, replayed = lo.FilterReject(old.Runs, func(e result.Entry, _ int) bool { return e.Provenance.Source != result.FromReplay })
-	const again = "correct the campaign's truth and run it again, which reuses the stored scores"
-	if len(b.Runs) == 0 {
-		return nil, fmt.Errorf("board %q has no submitted runs; %s", b.Name, again)
+	if *b, notes, err = how.carry(b, old); err == nil && len(b.Runs) == 0 {
+		return nil, fmt.Errorf("board %q has no submitted runs; %s", b.Name, runAgain)
 	}
-	if len(replayed) > 0 {
-		names := lo.Map(replayed, func(e result.Entry, _ int) string { return e.Name })
-		notes = []string{fmt.Sprintf("left out a campaign's runs (%s); %s", textfile.Some(names), again)}
+	return notes, err
+}
+
+// carry gives b an earlier board's rules, unless it has its own, and returns it with that test set's stored runs.
+// A campaign's runs stay behind, since the campaign file says which labels they are for.
+func (how Scoring) carry(b *result.Board, old result.Board) (carried result.Board, notes []string, err error) {
+	if err := how.setRules(b, old); err != nil {
+		return carried, nil, err
 	}
-	s.LoadTraces(*b)
+	s := &store.Store{Dir: how.Out}
+	carried = *b
+	carried.Posts = old.Posts
+	if carried.Runs, err = s.Submitted(old); err != nil {
+		return carried, nil, err
+	}
+	s.LoadTraces(carried)
 	dir, _ := filepath.EvalSymlinks(how.Out) // it has just been read
-	for i, e := range b.Runs {
+	for i, e := range carried.Runs {
 		if e.Origin != "" { // a stored one starts from the results folder
-			b.Runs[i].Origin = filepath.Join(dir, e.Origin)
+			carried.Runs[i].Origin = filepath.Join(dir, e.Origin)
 		}
 	}
-	b.Posts = old.Posts
-	return notes, how.setRules(b, old)
+	replayed := lo.FilterMap(old.Runs, func(e result.Entry, _ int) (string, bool) { return e.Name, e.Provenance.Source == result.FromReplay })
+	if len(replayed) > 0 && !reflect.DeepEqual(b.Truth, old.Truth) {
+		notes = []string{fmt.Sprintf("left out a campaign's runs (%s); %s", textfile.Some(replayed), runAgain)}
+	}
+	return carried, notes, nil
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"reflect"
 	"runtime"
 	"slices"
 
@@ -27,7 +28,7 @@ import (
 type Scoring struct {
 	// Truth is the file of ids and gold labels, and Label the heading or number of the labels' column.
 	Truth, Label string
-	// Task is that of the edition in Rules, or else early detection, unless it is set.
+	// Task is that of the edition in Rules, or of the board in Out, or else early detection, unless it is set.
 	Task task.Task
 	// Columns and TruthColumns name those columns of the files and of the truth that are not recognised.
 	Columns, TruthColumns table.Columns
@@ -112,9 +113,14 @@ func (how Scoring) stored(b result.Board) (_ result.Board, found bool) {
 }
 
 // Score makes a board of the runs in some files, folders and archives. A run that is refused is a failed
-// run, unless all are. Without paths it scores the runs that Out has again, as after a label is corrected.
+// run, unless all are. A corrected truth takes over the task, the rules and the runs of the board in Out.
+// Without paths, those runs are the result.
 // If the board cannot be stored, it is returned with the error.
 func Score(how Scoring, paths ...string) (*Results, error) {
+	old, hasOld := how.earlier()
+	if hasOld && how.Task.Kind == nil && how.Rules.Edition == nil && (len(paths) == 0 || how.hasSubjectsOf(old)) {
+		how.Task = old.Task
+	}
 	b, readings, err := how.board()
 	if err != nil {
 		return nil, err
@@ -126,17 +132,27 @@ func Score(how Scoring, paths ...string) (*Results, error) {
 		return nil, errors.New("--schedule needs scores, and a log of classes has only decisions; leave it out")
 	}
 	r := &Results{}
+	var carried result.Board
+	if len(paths) > 0 && hasOld && b.SameTest(old) && !reflect.DeepEqual(b.Truth, old.Truth) {
+		if carried, r.Notes, err = how.carry(&b, old); err != nil {
+			return nil, err
+		}
+		r.notef("board %q keeps its rules and %s on these labels; if they are another test set's, score it with another --board",
+			b.Name, textfile.Count(len(carried.Runs), "stored run"))
+	}
+	var notes []string
 	switch {
 	case len(paths) > 0:
-		b.Runs, r.Notes, err = how.read(b, readings, paths)
+		b.Runs, notes, err = how.read(b, readings, paths)
 	case how.Out == "" || how.Schedule != nil:
 		err = errors.New("name the submitted files; or give --out, and no --schedule, to score its stored runs on this truth")
 	default:
-		r.Notes, err = how.relabel(&b)
+		notes, err = how.relabel(&b)
 	}
 	if err != nil {
 		return nil, err
 	}
+	r.Notes = append(r.Notes, notes...)
 	if how.RankBy != "" {
 		by, err := metrics.Find(metrics.Offering(b.Measures(), how.RankBy), how.RankBy)
 		if err != nil {
@@ -155,10 +171,22 @@ func Score(how Scoring, paths ...string) (*Results, error) {
 		r.Notes = append(r.Notes, result.TellApart(b.Runs)...)
 		return r, nil
 	}
-	notes, err := (&store.Store{Dir: how.Out}).Save(b)
+	notes, err = how.save(b, carried)
 	result.TellApart(b.Runs) // only now, since runs are stored under their own names
 	r.Notes, r.dirs = append(r.Notes, notes...), []string{how.Out}
 	return r, err
+}
+
+// save stores b after any runs that it takes over, so that its own replace their earlier versions.
+func (how Scoring) save(b, carried result.Board) (notes []string, err error) {
+	s := &store.Store{Dir: how.Out}
+	if len(carried.Runs) > 0 {
+		if notes, err = s.Save(carried); err != nil {
+			return notes, err
+		}
+	}
+	more, err := s.Save(b)
+	return lo.Union(notes, more), err
 }
 
 func (how Scoring) read(b result.Board, readings []reading, paths []string) (_ []result.Entry, notes []string, err error) {

@@ -32,11 +32,13 @@ var (
 	runEnding = regexp.MustCompile(`(?i)\.(csv|tsv|tab|txt|jsonl?|ndjson|parquet|xlsx)$`)
 	// A team's copies of the server's posts lie beside its answers.
 	noRun = regexp.MustCompile(`(?i)^(readme|licen[cs]e|round_?\d+$)`)
+	// Chunk answers were sent a week at a time, and are often kept so.
+	weekly = regexp.MustCompile(`(?i)[ _-]*(chunk|week)[ _-]*\d+$`)
 )
 
 // Find lists the runs at some paths, with notes on what they lack and on what was passed over.
 //
-// In a folder or an archive, a run's team is the first folder or archive on the way to its files.
+// In a folder or an archive, a run's team is the first folder or archive on the way to its files, where that is plain.
 func (s Search) Find(paths ...string) (runs []*Run, notes []string, err error) {
 	s.visited = map[string]bool{}
 	for _, path := range paths {
@@ -51,12 +53,17 @@ func (s Search) Find(paths ...string) (runs []*Run, notes []string, err error) {
 			return nil, nil, fmt.Errorf("%s: holds no submission; those are tables, chunk answers and saved rounds", path)
 		}
 	}
+	notes = nameRuns(s.runs)
 	for _, r := range s.runs {
+		if i := slices.IndexFunc(s.runs, r.mayContinue); i >= 0 {
+			r.err = fmt.Errorf("%s and %s may be parts of one run, or two runs; put a run's files in one folder under one name, "+
+				"or give two runs different names", r.Origin, s.runs[i].Origin)
+		}
 		if r.form == global && s.find(chunks, r.dir, r.key) != nil { // it was made from them
 			s.passed = append(s.passed, r.Origin)
 			continue
 		}
-		if lacking := r.lacking(1, lastChunk); r.form == chunks && lacking != nil {
+		if lacking := r.lacking(1, lastChunk); r.form == chunks && r.err == nil && lacking != nil {
 			notes = append(notes, fmt.Sprintf("run %q has no file for chunk %s, and so no new verdicts there", r.Name, strings.Join(lacking, ", ")))
 		}
 		runs = append(runs, r)
@@ -149,10 +156,14 @@ func (s *Search) find(form form, dir, key string) *Run {
 // add files a file under its run. Root is the path that the user gave.
 func (s *Search) add(f textfile.File, root string) {
 	form, key, number := s.formOf(f)
-	r := s.find(form, filepath.Dir(f.Path), key)
+	dir := filepath.Dir(f.Path)
+	if root = filepath.Clean(root); root == filepath.Clean(f.Path) {
+		root = dir
+	}
+	dir, root = withoutWeeks(dir), withoutWeeks(root)
+	r := s.find(form, dir, key)
 	if r == nil || form == whole {
-		r = &Run{form: form, dir: filepath.Dir(f.Path), key: key, files: map[int]textfile.File{}}
-		r.name(teamOf(f.Path, root, form != whole))
+		r = &Run{form: form, root: root, dir: dir, key: key, files: map[int]textfile.File{}}
 		s.runs = append(s.runs, r)
 	}
 	if other, taken := r.files[number]; taken {
@@ -162,19 +173,14 @@ func (s *Search) add(f textfile.File, root string) {
 	r.Origin = r.files[slices.Min(slices.Collect(maps.Keys(r.files)))].Path
 }
 
-// teamOf is the first folder between root and a file. Failing that, it is the folder of a run in several files.
-func teamOf(path, root string, inParts bool) string {
-	relative, _ := filepath.Rel(root, path) // it lies within
-	way := strings.Split(relative, string(filepath.Separator))
-	if isArchive(root) && len(way) > 2 && way[0] == textfile.Stem(root) { // packing a folder puts its name first
-		way = way[1:]
+// withoutWeeks is the folder that all weeks' answers would share: north for north/chunk3 and for north_week3.zip.
+func withoutWeeks(dir string) string {
+	above, name := filepath.Dir(dir), filepath.Base(dir)
+	if above == dir {
+		return dir
 	}
-	switch {
-	case len(way) > 1:
-		return textfile.Unpacked(way[0])
-	case inParts:
-		dir, _ := filepath.Abs(filepath.Dir(path)) // it fails only without a working folder
-		return textfile.Unpacked(filepath.Base(dir))
+	if unpacked := textfile.Unpacked(name); weekly.MatchString(unpacked) {
+		name = weekly.ReplaceAllString(unpacked, "")
 	}
-	return ""
+	return filepath.Join(withoutWeeks(above), name)
 }

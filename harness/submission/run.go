@@ -20,6 +20,8 @@ type Run struct {
 	Origin string
 
 	form form
+	// root is the folder or archive that the user named, or the folder of a file that was named itself.
+	root string
 	// Files of one form in one dir with one key are one run. They are kept by chunk or by round.
 	dir, key string
 	files    map[int]textfile.File
@@ -58,14 +60,18 @@ func formOf(f textfile.File) (_ form, key string, number int) {
 	return whole, stem, 0
 }
 
-// name makes the run TEAM#KEY, unless its key is the name of an organisation or has a team already.
-func (r *Run) name(team string) {
-	r.Name, r.Team = r.key, team
-	if own, _, numbered := strings.Cut(r.key, "#"); numbered {
-		r.Team = own
-	} else if team != "" && r.form != chunks && r.form != global {
-		r.Name = team + "#" + r.key
+// mayContinue reports whether another run has this one's name, and only such chunks or rounds as this one lacks.
+// All teams' rounds have the same names, so those are compared within a team.
+func (r *Run) mayContinue(other *Run) bool {
+	if r.form != other.form || !strings.EqualFold(r.key, other.key) || r.form == rounds && r.Team != other.Team {
+		return false
 	}
+	for number := range r.files {
+		if _, both := other.files[number]; both {
+			return false
+		}
+	}
+	return true
 }
 
 // lacking lists the numbers in a range for which the run has no file.
@@ -83,14 +89,14 @@ type Reading struct {
 	// Table reads a run that is one table.
 	Table   func(path string, columns table.Columns, truth collection.Truth) (*trace.Trace, error)
 	Columns table.Columns
-	// Writings may be nil, unless there are chunk answers.
+	// Writings may be nil, unless there are chunk answers or saved rounds.
 	Writings *Writings
 	// Scores says that a schedule will decide, as for [ReadScores].
 	Scores bool
 }
 
-// ErrNoWritings is the fault of chunk answers without [Writings].
-var ErrNoWritings = errors.New("chunk answers need each subject's number of writings; give that file with --writings")
+// ErrNoWritings is the fault of chunk answers or saved rounds without [Writings].
+var ErrNoWritings = errors.New("chunk answers and saved rounds need each subject's number of writings; give that file with --writings")
 
 // Read gives the run's trace.
 func (r *Run) Read(how Reading, truth collection.Truth) (t *trace.Trace, err error) {
@@ -103,7 +109,7 @@ func (r *Run) Read(how Reading, truth collection.Truth) (t *trace.Trace, err err
 		return how.Table(r.Origin, how.Columns, truth)
 	case r.form == chunks && how.Writings == nil && len(r.files) == 1: // it may as well be a broken log
 		return how.Table(r.Origin, how.Columns, truth)
-	case r.form == chunks && how.Writings == nil:
+	case r.form != global && how.Writings == nil:
 		return nil, fmt.Errorf("%s: %w", r.Origin, ErrNoWritings)
 	case r.form == chunks:
 		t, err = r.readChunks(how.Writings, truth)

@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"math"
 	"regexp"
 	"slices"
 
@@ -50,23 +49,15 @@ func eachAnswer(t *table.Table, ids *join, take func(subject int, alerts bool) e
 }
 
 // readRounds reads the bodies that a team sent to eRisk's server, whose rounds count from 0. They have
-// filler scores for subjects whose history has ended, which only the writings can tell.
+// filler scores for subjects whose history has ended, which only the writings can tell. The server takes
+// no body that lacks a subject.
 func (r *Run) readRounds(how Reading, truth collection.Truth) (*trace.Trace, error) {
 	ids, log := newJoin(truth), trace.New(len(truth.IDs), nil)
-	log.Rounds, log.Finished = 1+slices.Max(slices.Collect(maps.Keys(r.files))), true
+	log.Rounds = 1 + slices.Max(slices.Collect(maps.Keys(r.files)))
 	if lacking := r.lacking(0, log.Rounds-1); lacking != nil {
 		return nil, fmt.Errorf("%s: the run has no file for round %s; every round is needed, from 0", r.Origin, lacking[0])
 	}
-	ends := slices.Repeat([]int{math.MaxInt}, len(truth.IDs))
-	if how.Writings != nil {
-		for i, id := range truth.IDs {
-			var err error
-			if ends[i], err = how.Writings.of(id); err != nil {
-				return nil, fmt.Errorf("%s: %w", r.Origin, err)
-			}
-		}
-		log.Finished = log.Rounds >= slices.Max(ends)
-	}
+	longest := 0
 	for round := 1; round <= log.Rounds; round++ {
 		t, err := openAnswers(r.files[round-1], how.Columns, table.Field{Name: "score", Names: table.Names{"score"}})
 		if err != nil {
@@ -77,18 +68,24 @@ func (r *Run) readRounds(how Reading, truth collection.Truth) (*trace.Trace, err
 			if alerts && log.Subjects[i].Alert == 0 {
 				alert(log, i, round)
 			}
-			if round > ends[i] || t.Cell(score) == "" {
+			end, err := how.Writings.of(truth.IDs[i])
+			if err != nil {
+				return t.Errorf("%w", err)
+			}
+			if longest = max(longest, end); round > end || t.Cell(score) == "" {
 				return nil
 			}
 			value, err := t.Number(score, "the score")
 			log.Subjects[i].Add(round, value)
 			return err
 		})
-		if err != nil {
+		if err := cmp.Or(err, ids.check(t.Path)); err != nil {
 			return nil, err
 		}
+		clear(ids.seen)
 	}
-	return log, ids.check(r.Origin)
+	log.Finished = log.Rounds >= longest
+	return log, nil
 }
 
 var (

@@ -45,6 +45,9 @@ func (cmd *command) score() action {
 	cmd.addRules(&how.Rules)
 	cmd.addBoards()
 	return func(paths []string) error {
+		if !flags.Changed("task") { // the edition or the stored board may have one
+			how.Task = task.Task{}
+		}
 		how.RankBy = cmd.ranking.RankBy
 		how.Check = func(b result.Board) error { return cmd.ranking.Check(cmd.layout, b) }
 		results, err := simulator.Score(*how, paths...)

@@ -41,6 +41,8 @@ type Board struct {
 	Earlier []Entry `json:"-"`
 	// Dropped says that all the runs are of campaigns that no longer have this test set.
 	Dropped bool `json:"-"`
+	// Corrected says that a later board has this test set under other labels.
+	Corrected bool `json:"-"`
 }
 
 // ValidationName is the name of the validation board.
@@ -48,6 +50,15 @@ const ValidationName = "validation"
 
 // Labelled reports whether the board can be ranked.
 func (b Board) Labelled() bool { return b.Truth.Classes != nil }
+
+// SameTest reports whether two boards differ at most by corrected labels. Labels without a class in
+// common answer another question.
+func (b Board) SameTest(other Board) bool {
+	shared := func(class string) bool { return slices.Contains(other.Truth.Classes, class) }
+	return b.Name == other.Name && b.Task == other.Task && slices.Equal(b.Truth.IDs, other.Truth.IDs) &&
+		(b.Posts == other.Posts || b.Posts == "" || other.Posts == "") &&
+		(!b.Labelled() || !other.Labelled() || slices.ContainsFunc(b.Truth.Classes, shared))
+}
 
 // Failed reports whether any run on the board has failed.
 func (b Board) Failed() bool {

@@ -50,6 +50,7 @@ func (s *Store) Boards() ([]result.Board, error) {
 		return nil, fmt.Errorf("%s holds no results; name the folder that run, score or serve wrote with --out", s.Dir)
 	}
 	for i := len(boards) - 1; i >= 0; i-- {
+		boards[i].Corrected = slices.ContainsFunc(boards[:i], func(later result.Board) bool { return later.Labelled() && later.SameTest(boards[i]) })
 		if i > 0 && boards[i].Name == boards[i-1].Name {
 			boards[i].Name += "-" + hash(boards[i])
 		}
@@ -63,6 +64,19 @@ func (s *Store) Boards() ([]result.Board, error) {
 func (s *Store) Find(b result.Board) (stored result.Board, found bool) {
 	boards, _ := s.current() // what cannot be read is not joined
 	return find(boards, b)
+}
+
+// Submitted gives the last version of each run that was submitted or played on b's test set, under any of its labels.
+func (s *Store) Submitted(b result.Board) ([]result.Entry, error) {
+	boards, err := s.readBoards()
+	var all result.Board
+	for _, other := range boards {
+		if b.SameTest(other) {
+			all.Runs = append(all.Runs, other.Runs...)
+		}
+	}
+	runs, _ := latest(all)
+	return slices.DeleteFunc(runs, func(e result.Entry) bool { return e.Provenance.Source == result.FromReplay }), err
 }
 
 func find(boards []result.Board, b result.Board) (result.Board, bool) {

@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"time"
 
 	"earlymark/harness/collection"
@@ -137,6 +138,9 @@ func (g *game) first(ctx context.Context) (round fetched, err error) {
 			err = fmt.Errorf("%w; if the server hands out threads, add --threads", err)
 		}
 		return round, err
+	}
+	if i := slices.IndexFunc(refusals, isBarred); i >= 0 {
+		return round, refusals[i]
 	}
 	return round, fmt.Errorf("%w; check --server and the token", errors.Join(refusals...))
 }

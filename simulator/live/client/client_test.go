@@ -387,6 +387,17 @@ func TestNoErrorHoldsTheToken(t *testing.T) {
 	}
 }
 
+func TestAClosedCampaignIsNoWrongAddress(t *testing.T) {
+	f := newFixture(t, 2)
+	f.interpose(func(_ int, w http.ResponseWriter, _ func(http.ResponseWriter)) bool {
+		http.Error(w, `{"error": "the campaign closed"}`, http.StatusForbidden)
+		return true
+	})
+	if err := f.fails("the campaign closed"); strings.Contains(err.Error(), "--server") {
+		t.Error(err)
+	}
+}
+
 func TestAThreadsOnlyServerIsPointedOut(t *testing.T) {
 	f := newFixture(t, 2)
 	f.config.Server.Patience = 0

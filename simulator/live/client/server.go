@@ -57,11 +57,18 @@ func (s *Server) Key() string { return store.Key(s.base, s.token)[:12] }
 type refusal struct {
 	error
 	status int
+	// barred says that the server told why it keeps the team out, as after the close.
+	barred bool
 }
 
 func isRefusal(err error) bool {
 	_, is := errors.AsType[refusal](err)
 	return is
+}
+
+func isBarred(err error) bool {
+	refused, _ := errors.AsType[refusal](err)
+	return refused.barred
 }
 
 // isMissing reports a refusal of the run or the team, rather than of what was sent.
@@ -116,7 +123,7 @@ func (s *Server) do(ctx context.Context, method, endpoint, rest string, header h
 	if status >= 500 || status == http.StatusRequestTimeout || status == http.StatusTooManyRequests {
 		return nil, err
 	}
-	return nil, refusal{err, status}
+	return nil, refusal{err, status, status == http.StatusForbidden && own.Error != ""}
 }
 
 // show makes another's text fit to print.
