@@ -232,6 +232,11 @@ func (how Scoring) read(b result.Board, readings []reading, paths []string) (_ [
 		}
 		return nil, nil, err
 	}
+	for i, run := range found {
+		if errs[i] == nil && run.Gap != "" {
+			notes = append(notes, run.Gap)
+		}
+	}
 	return runs, notes, nil
 }
 

@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/samber/lo"
+
 	"earlymark/harness/collection"
 	"earlymark/harness/table"
 	"earlymark/harness/textfile"
@@ -55,15 +57,16 @@ func chunkDelay(chunk, writings int) int {
 func (r *Run) readChunks(writings *Writings, truth collection.Truth) (*trace.Trace, error) {
 	ids, t := newJoin(truth), trace.New(len(truth.IDs), nil)
 	decided := make([]bool, len(truth.IDs))
-	t.Rounds = 1
+	t.Rounds, r.Gap = 1, ""
 	for chunk := 1; chunk <= lastChunk; chunk++ {
 		f, sent := r.files[chunk]
 		if t.Finished = sent; !sent {
 			continue
 		}
+		listed := map[string]bool{}
 		err := readCodes(f, "an id and 0 (wait), 1 (at risk) or 2 (not at risk)", []int{notAtRisk}, func(id string, code []int) error {
 			i, known := ids.find(id)
-			if !known || decided[i] || code[0] == wait {
+			if listed[id] = true; !known || decided[i] || code[0] == wait {
 				return nil
 			}
 			count, err := writings.of(id)
@@ -74,6 +77,10 @@ func (r *Run) readChunks(writings *Writings, truth collection.Truth) (*trace.Tra
 		})
 		if err != nil {
 			return nil, err
+		}
+		left := lo.Filter(truth.IDs, func(id string, i int) bool { return !decided[i] && !listed[id] })
+		if len(left) > 0 && r.Gap == "" {
+			r.Gap = fmt.Sprintf("%s: has no line for %s; as in the official script, that is no verdict", f.Path, textfile.Some(left))
 		}
 	}
 	if slices.Contains(ids.seen, true) { // the answers may leave subjects out

@@ -18,6 +18,8 @@ type Run struct {
 	Name, Team string
 	// Origin is the path of its first file.
 	Origin string
+	// Gap tells, once the run is read, of the first chunk answer that leaves out undecided subjects.
+	Gap string
 
 	form form
 	// root is the folder or archive that the user named, or the folder of a file that was named itself.
