@@ -73,16 +73,21 @@ func (d *Data) splits(c *campaign.Campaign) (splits []*split, err error) {
 	return splits, nil
 }
 
+// loadSplits reads a campaign's data, and divides its training subjects once for each seed.
+func loadSplits(c *campaign.Campaign) ([]*split, error) {
+	d, err := Load(c, 0, progress.New(io.Discard))
+	if err != nil {
+		return nil, err
+	}
+	return d.splits(c)
+}
+
 // Parts gives the parts into which a campaign's first seed divides its training subjects, if it does.
 func Parts(c *campaign.Campaign) (parts []*Set, _ error) {
 	if c.Trains == nil || c.Holdout == 0 && c.Folds == 0 {
 		return nil, nil
 	}
-	d, err := Load(c, 0, progress.New(io.Discard))
-	if err != nil {
-		return nil, err
-	}
-	splits, err := d.splits(c)
+	splits, err := loadSplits(c)
 	if err != nil {
 		return nil, err
 	}
@@ -98,11 +103,7 @@ func Parts(c *campaign.Campaign) (parts []*Set, _ error) {
 
 // Held gives the subjects of a campaign's validation board, or nil if it has none.
 func Held(c *campaign.Campaign) (*Set, error) {
-	d, err := Load(c, 0, progress.New(io.Discard))
-	if err != nil {
-		return nil, err
-	}
-	splits, err := d.splits(c)
+	splits, err := loadSplits(c)
 	if err != nil {
 		return nil, err
 	}
