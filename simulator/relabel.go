@@ -2,6 +2,7 @@ package simulator
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"reflect"
@@ -17,13 +18,21 @@ import (
 
 const runAgain = "correct the campaign's truth and run it again, which reuses the stored scores"
 
-// earlier finds the board that has the name in Out now.
-func (how Scoring) earlier() (_ result.Board, found bool) {
+var errNoFiles = errors.New("name the submitted files; or give --out, and no --schedule, to score its stored runs on this truth")
+
+func (how Scoring) boardName() string { return cmp.Or(how.Board, "test") }
+
+// earlier gives the board that has the name in Out now, or says why there is none to score again.
+func (how Scoring) earlier() (result.Board, error) {
 	if how.Out == "" {
-		return result.Board{}, false
+		return result.Board{}, errNoFiles
 	}
-	boards, _ := (&store.Store{Dir: how.Out}).Boards() // the folder may be new
-	return lo.Find(boards, func(old result.Board) bool { return old.Name == cmp.Or(how.Board, "test") })
+	boards, err := (&store.Store{Dir: how.Out}).Boards()
+	old, found := lo.Find(boards, func(old result.Board) bool { return old.Name == how.boardName() })
+	if err == nil && !found {
+		err = fmt.Errorf("%s has no board %q (it has: %s); pick one with --board", how.Out, how.boardName(), boardNames(boards))
+	}
+	return old, err
 }
 
 // hasSubjectsOf reports whether the truth, read as for a board's task, has that board's subjects.
@@ -33,16 +42,9 @@ func (how Scoring) hasSubjectsOf(old result.Board) bool {
 	return err == nil && slices.Equal(truth.IDs, old.Truth.IDs)
 }
 
-// relabel gives b the runs and the rules of the board of its name in Out.
-func (how Scoring) relabel(b *result.Board) (notes []string, err error) {
-	boards, err := (&store.Store{Dir: how.Out}).Boards()
-	if err != nil {
-		return nil, err
-	}
-	old, found := lo.Find(boards, func(old result.Board) bool { return old.Name == b.Name })
+// relabel gives b the runs and the rules of an earlier board on the same subjects.
+func (how Scoring) relabel(b *result.Board, old result.Board) (notes []string, err error) {
 	switch {
-	case !found:
-		return nil, fmt.Errorf("%s has no board %q (it has: %s); pick one with --board", how.Out, b.Name, boardNames(boards))
 	case old.Task != b.Task:
 		return nil, fmt.Errorf("board %q is for the task %s; say so with --task", b.Name, old.Task)
 	case !slices.Equal(old.Truth.IDs, b.Truth.IDs):

@@ -66,7 +66,7 @@ func (how Scoring) Source(posts ...string) collection.Source {
 // board is an empty board on the truth, with the ways in which files may name its subjects.
 func (how *Scoring) board() (b result.Board, readings []reading, err error) {
 	kind := how.task()
-	b = result.Board{Name: cmp.Or(how.Board, "test"), Task: kind, Params: metrics.Official(), RankBy: kind.RankBy, Seed: 1}
+	b = result.Board{Name: how.boardName(), Task: kind, Params: metrics.Official(), RankBy: kind.RankBy, Seed: 1}
 	if how.Truth == "" {
 		return b, nil, errors.New("the truth is missing: name the file of ids and gold labels")
 	}
@@ -117,7 +117,8 @@ func (how Scoring) stored(b result.Board) (_ result.Board, found bool) {
 // Without paths, those runs are the result.
 // If the board cannot be stored, it is returned with the error.
 func Score(how Scoring, paths ...string) (*Results, error) {
-	old, hasOld := how.earlier()
+	old, noOld := how.earlier() // with files to score, the folder may be new
+	hasOld := noOld == nil
 	if hasOld && how.Task.Kind == nil && how.Rules.Edition == nil && (len(paths) == 0 || how.hasSubjectsOf(old)) {
 		how.Task = old.Task
 	}
@@ -144,10 +145,12 @@ func Score(how Scoring, paths ...string) (*Results, error) {
 	switch {
 	case len(paths) > 0:
 		b.Runs, notes, err = how.read(b, readings, paths)
-	case how.Out == "" || how.Schedule != nil:
-		err = errors.New("name the submitted files; or give --out, and no --schedule, to score its stored runs on this truth")
+	case how.Schedule != nil:
+		err = errNoFiles
+	case !hasOld:
+		err = noOld
 	default:
-		notes, err = how.relabel(&b)
+		notes, err = how.relabel(&b, old)
 	}
 	if err != nil {
 		return nil, err
